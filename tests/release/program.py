@@ -1,0 +1,68 @@
+"""A user's program, written against the release. It prints its numbers as JSON, and pickles its models.
+
+Never change a call here to suit today's code: that is the break which this file is there to catch.
+"""
+
+import json
+import pickle
+import sys
+from pathlib import Path
+
+import numpy as np
+from sklearn.dummy import DummyClassifier
+
+import distbias as db
+from distbias.experiments.cross_validation import Domain, Protocol, cross_validate
+from distbias.experiments.workers import Workers
+from distbias.learners.rule import RuleLearner, single_feature
+from distbias.learners.tree import TreeLearner
+from distbias.metrics import FURTHER, PAPER, named_metrics
+
+Path("mine.py").write_text("def youden(p, n, P, N): return abs(p / P - n / N)")
+X, y = db.load_domain("crx")
+X.assign(granted=y.map({True: "yes", False: "no"})).to_csv("loans.csv", sep=";", decimal=",", index=False)
+table = db.read_table("loans.csv", target="granted", positive="yes", drop=["A1"])
+
+models = {
+    "feature": db.SingleFeatureClassifier("laplace", uncovered="majority", encoding="thresholds"),
+    "rule": db.SingleRuleClassifier(),
+    "rule by position": db.SingleRuleClassifier("gain_ratio", 3, 4, 0.3, 7),
+    "rule by keyword": db.SingleRuleClassifier(validation="accuracy", elimination="bound"),
+    "rule of a checked metric": db.SingleRuleClassifier(db.get_metric("wracc")),
+    "rule of a file's metric": db.SingleRuleClassifier(db.get_metric("mine.py:youden")),
+    "tree": db.TreeClassifier(),
+    "tree by position": db.TreeClassifier("hellinger", None, 3, 1),
+    "tree by keyword": db.TreeClassifier(pruning="pessimistic", min_leaf=5, confidence=0.1),
+}
+for model in models.values():
+    model.fit(X, y)
+
+rivals = {"rule": db.SingleRuleClassifier(), "tree": db.TreeClassifier(), "majority": DummyClassifier()}
+compared = db.compare_classifiers(
+    rivals, X, y, tune={"rule": {"beam_width": [1, 3]}}, folds=4, test="mcnemar", adjustment="holm",
+    comparisons=9, alpha=0.01, random_state=3,
+)  # fmt: skip
+estimate = db.mean_distance("gini", "laplace", (60, 140), points=2**10)
+Path("stored.pickle").write_bytes(pickle.dumps((models, compared, estimate, db.binomial_test(35, 15))))
+
+learners = {"feature": single_feature(), "rule": RuleLearner(3), "tree": TreeLearner(None, 4)}
+results = cross_validate(
+    {"crx": Domain.of(X, y)}, learners, named_metrics(["gini", "laplace"]), Protocol(1, 2, 3), Workers(1)
+)
+
+numbers = {
+    "scores": {name: db.get_metric(name)([0, 30, 7], [0, 10, 50], 40, 60) for name in PAPER + FURTHER},
+    "distance": db.distance("gain_ratio", "mine.py:youden", at=(20, 50), totals=(80, 120)),
+    "mean distance": [estimate, estimate.error],
+    "contour": db.contour("gini", np.arange(0, 101, 10), (75, 25)),
+    "table": [list(table[0]), table[0].select_dtypes("number").sum(), table[1].sum()],
+    "defaults": {name: {key: str(value) for key, value in m.get_params().items()} for name, m in models.items()},
+    "predictions": {name: model.predict(X) for name, model in models.items()},
+    "words": {name: model.describe(classes=("no", "yes")) for name, model in models.items()},
+    "tests": [db.binomial_test(35, 15, "greater"), db.mcnemar_test(wins=30, losses=20)],
+    "compared": [compared.accuracy, compared.predictions, compared.chosen],
+    "pairs": compared.pairs[["a", "b", "wins", "losses", "p", "p_adjusted", "significant"]],
+    "cross-validated": [[results.mean(name), results.mean(name, "size")] for name in learners],
+    "regions": results.mean("rule", "region"),
+}  # fmt: skip
+json.dump(numbers, sys.stdout, default=lambda value: np.asarray(value).tolist())
