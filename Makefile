@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: paper test test-slow lint check-paper site bench pins
+.PHONY: paper docs test test-slow lint check-paper site bench pins
 
 paper: $(READY)  ## Rerun everything, and rewrite the committed notebooks, figures and README summary
 	$(BIN)/distbias run --output runs/paper
 	cp runs/paper/notebooks/*.ipynb notebooks/
 	rm -rf figures && cp -R runs/paper/figures figures
-	$(BIN)/python docs/summary.py
+	$(BIN)/python docs/generate.py
+
+docs: $(READY)  ## Rewrite the notebooks' first cells, the tables of metrics and parameters, and the README summary
+	$(BIN)/python docs/generate.py
 
 test: $(READY)
 	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not slow"

@@ -11,7 +11,10 @@ import pandas as pd
 import pytest
 
 from distbias import distance, load_domain
+from distbias.experiments.distances import mean_of, three_points
 from distbias.files import NOTEBOOKS
+from distbias.metrics import named_metrics
+from distbias.stats.matrices import interval
 
 NASTY = "=cost $\\x$ <script>&_%"
 TINY = ["-p", "domains", "voting,heart", "-p", "readings", "false", "--quick"]
@@ -50,9 +53,29 @@ def own(tmp_path_factory, distbias):
     distbias(
         "run", "--quick", "--output", "out {x}", "-p", "metrics", "gini,chi_squared,laplace,mine.py:score",
         "-p", "tables", "star-cluster.csv:kind:+ill", "-p", "example", "star-cluster", "-p", "domains", "voting,heart",
-        "-p", "point", "20,30", "-p", "totals", "80,40", cwd=folder,
+        "-p", "point", "20,30", "-p", "totals", "80,40", "-p", "other_seeds", "2", "-p", "alpha", "0.1",
+        "-p", "simulations", "50", "-p", "resamples", "10", cwd=folder,
     )  # fmt: skip
     return folder / "out {x}"
+
+
+def test_each_parameter_of_the_analyses_leaves_its_mark(own):
+    assert "The star-cluster domain has P = 139" in prose(own, "01")
+    share = distance("gini", "wracc", (20, 30), (80, 40)) / 1600
+    assert "At (20, 30), Gini and score disagree about the shaded" in prose(own, "02")
+    assert f"{share:.1%} of that half" in prose(own, "02")
+    readings = pd.read_csv(own / "figures" / "table2_readings.csv")
+    assert readings.query("kind == 'seed'")["variant"].tolist() == ["seed 1", "seed 2"]
+    assert "In 50 simulated studies at α = 0.1," in prose(own, "07")
+    accuracy = pd.read_csv(own / "figures" / "tree_accuracy.csv").pivot(
+        index="domain", columns="metric", values="ours"
+    )
+    accuracy = accuracy.loc[["voting", "heart", "star-cluster"], ["gini", "laplace", "score"]]
+    metrics = named_metrics(["gini", "laplace", f"{own.parent / 'mine.py'}:score"])
+    found = pd.read_csv(own / "figures" / "tree_correlation.csv").loc[0, ["low", "high"]].tolist()
+    few, many = (interval(mean_of(three_points(metrics)), accuracy, resamples, 0) for resamples in (10, 200))
+    assert found == pytest.approx(few, abs=1e-3)
+    assert found != pytest.approx(many, abs=1e-3)
 
 
 def test_table1_has_ours_and_the_papers_where_it_has_one(own):
@@ -160,6 +183,7 @@ def test_a_rerun_is_quiet_and_a_failure_leaves_it_whole(tmp_path, distbias):
     )
     distbias("run", "4", *TINY, "--output", "out", cwd=tmp_path, JUPYTER_DATA_DIR=str(tmp_path / "jupyter"))
     before = contents(tmp_path / "out")
+    assert not list(tmp_path.glob("out/figures/table2_readings*"))
     distbias("run", *TINY, "4", "--output", "out", cwd=tmp_path)
     assert contents(tmp_path / "out") == before
 
@@ -215,3 +239,34 @@ def test_the_smallest_run_breaks_no_sentence(tmp_path, distbias):
     for path in (tmp_path / "out").glob("notebooks/*"):
         assert '"stderr"' not in path.read_text()
         assert not re.search(r"\bnan\b", prose(tmp_path / "out", path.stem))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("route", ["first cell", "papermill", "distbias run"])
+def test_ten_folds_are_obeyed_in_a_quick_run(route, tmp_path, distbias):
+    given = ["-p", "quick", "true", "-p", "folds", "10"]
+    notebook = nbformat.read(NOTEBOOKS / "04_single_rule.ipynb", 4)
+    if route == "first cell":
+        source = notebook.cells[1].source
+        notebook.cells[1].source = source.replace("quick: bool = UNSET", "quick = True").replace(
+            "folds: int = UNSET", "folds = 10"
+        )
+    if route == "distbias run":
+        distbias("run", "4", *given, "-p", "readings", "false", "--output", ".", cwd=tmp_path)
+    else:
+        (tmp_path / "notebooks").mkdir()
+        nbformat.write(notebook, tmp_path / "in.ipynb")
+        command = [
+            sys.executable,
+            "-m",
+            "papermill",
+            "in.ipynb",
+            "notebooks/04.ipynb",
+            "-p",
+            "readings",
+            "false",
+        ]
+        subprocess.run(
+            command + given * (route == "papermill"), cwd=tmp_path, check=True, capture_output=True
+        )
+    assert "2 repeats of 10 folds on 6 domains" in prose(tmp_path, "04")

@@ -3,25 +3,18 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 
+from distbias.engine.cross_validation import Results
 from distbias.experiments import thesis
 from distbias.experiments.accuracy import gaps
-from distbias.experiments.claims import geometry, learning, verdicts
+from distbias.experiments.claims import verdicts
 from distbias.experiments.claims.arithmetic import slips
-from distbias.experiments.claims.ledger import judge_all
-from distbias.experiments.correlation import (
-    correlation,
-    differences,
-    leave_one_out,
-    mantel,
-    pearson,
-    printed_experiments,
-)
-from distbias.experiments.cross_validation import Results
-from distbias.experiments.evidence import gather
+from distbias.experiments.claims.evidence import gather
+from distbias.experiments.claims.ledger import CLAIMS, judge_all
+from distbias.experiments.correlation import printed_experiments
 from distbias.pipeline.inputs import Inputs
 from distbias.pipeline.parameters import parse
+from distbias.stats.matrices import correlation, differences, leave_one_out, mantel
 
 
 def evidence_of(**given):
@@ -33,9 +26,8 @@ def evidence():
     return evidence_of()
 
 
-def verdict(evidence, start):
-    claims = [claim for claim in geometry.CLAIMS + learning.CLAIMS if claim.claim.startswith(start)]
-    return judge_all(claims, evidence)["verdict"].item()
+def verdict(evidence, id):
+    return judge_all([CLAIMS[id]], evidence)["verdict"].item()
 
 
 def test_table2_under_the_papers_protocol(evidence):
@@ -54,38 +46,36 @@ def swapped(frame):
 
 
 SPOILERS = {
-    "Information gain is symmetric": lambda e: replace(
-        e, surfaces=e.surfaces | {"information_gain": np.tri(101)}
-    ),
-    "Every metric rises": lambda e: replace(e, surfaces={name: -s for name, s in e.surfaces.items()}),
-    "Isometrics show": lambda e: replace(e, areas={point: area + 50 for point, area in e.areas.items()}),
-    "The largest distances": lambda e: replace(e, regions=-e.regions),
-    "Equation 8": lambda e: replace(e, laplace_contour=e.laplace_contour + 0.01),
-    "Table 1's areas": lambda e: replace(e, areas={point: 1.1 * area for point, area in e.areas.items()}),
-    "χ² has": lambda e: replace(e, areas={point: area + 1 for point, area in e.areas.items()}),
-    "Mean distances": lambda e: replace(e, areas={point: 900 - area for point, area in e.areas.items()}),
-    "Ceiling and floor": lambda e: replace(e, areas=e.areas | {"R2": 0 * e.areas["R2"]}),
-    "Equivalent metrics": lambda e: replace(e, twins=e.twins.assign(different=1)),
-    "Table 2's accuracies": rules(lambda accuracy: accuracy - 6),
-    "Table 2's standard": lambda e: replace(e, sd=5 * e.sd),
-    "Table 2's regions": lambda e: replace(e, region=4 - e.region),
-    "Table 2's regional means": rules(lambda accuracy: accuracy - 6),
-    "r for single rules, all domains of region 2": rules(swapped),
-    "Distance in bias goes": rules(swapped),
-    "Models disagree": lambda e: replace(e, disagreement=100 - e.disagreement),
+    "symmetry": lambda e: replace(e, surfaces=e.surfaces | {"information_gain": np.tri(101)}),
+    "rising": lambda e: replace(e, surfaces={name: -s for name, s in e.surfaces.items()}),
+    "dissent": lambda e: replace(e, areas={point: area + 50 for point, area in e.areas.items()}),
+    "middle_region": lambda e: replace(e, regions=-e.regions),
+    "equation8": lambda e: replace(e, laplace_contour=e.laplace_contour + 0.01),
+    "table1": lambda e: replace(e, areas={point: 1.1 * area for point, area in e.areas.items()}),
+    "chi_squared": lambda e: replace(e, areas={point: area + 1 for point, area in e.areas.items()}),
+    "averages": lambda e: replace(e, areas={point: 900 - area for point, area in e.areas.items()}),
+    "peak": lambda e: replace(e, areas=e.areas | {"R2": 0 * e.areas["R2"]}),
+    "twins": lambda e: replace(e, twins=e.twins.assign(different=1)),
+    "accuracies": rules(lambda accuracy: accuracy - 6),
+    "deviations": lambda e: replace(e, sd=5 * e.sd),
+    "regions": lambda e: replace(e, region=4 - e.region),
+    "regional_means": rules(lambda accuracy: accuracy - 6),
+    "r rule region 2 all": rules(swapped),
+    "thesis": rules(swapped),
+    "disagreement": lambda e: replace(e, disagreement=100 - e.disagreement),
 }
 
 
-@pytest.mark.parametrize("start", SPOILERS)
-def test_spoiled_results_flip_the_verdict(evidence, start):
-    assert verdict(evidence, start) in ("reproduced", "reproduced in part")
-    assert verdict(SPOILERS[start](evidence), start) == "not reproduced"
+@pytest.mark.parametrize("id", SPOILERS)
+def test_spoiled_results_flip_the_verdict(evidence, id):
+    assert verdict(evidence, id) in ("reproduced", "reproduced in part")
+    assert verdict(SPOILERS[id](evidence), id) == "not reproduced"
 
 
 def test_the_skew_verdict_can_go_either_way(evidence):
     for sign, expected in ((-1, "reproduced"), (1, "not reproduced")):
         skew = evidence.skew.assign(area=sign * evidence.skew["ratio"], percent=sign * evidence.skew["ratio"])
-        assert verdict(replace(evidence, skew=skew), "Skewed classes") == expected
+        assert verdict(replace(evidence, skew=skew), "skew") == expected
 
 
 def test_the_tree_verdict_can_go_either_way(evidence):
@@ -94,20 +84,16 @@ def test_the_tree_verdict_can_go_either_way(evidence):
         (evidence.accuracy["rule"], "not reproduced"),
     ):
         changed = replace(evidence, accuracy=evidence.accuracy | {"tree": trees, "unpruned tree": trees})
-        assert verdict(changed, "The correlation weakens") == expected
+        assert verdict(changed, "weakens") == expected
 
 
 def test_what_a_run_leaves_out_is_not_testable():
     few_metrics = evidence_of(metrics="chi_squared,laplace", repeats=1, domains="voting")
-    assert verdict(few_metrics, "Equation 8") == "reproduced"
-    assert verdict(few_metrics, "Table 1's areas") == verdict(few_metrics, "χ² has") == "not testable"
+    assert verdict(few_metrics, "equation8") == "reproduced"
+    assert verdict(few_metrics, "table1") == verdict(few_metrics, "chi_squared") == "not testable"
     few_domains = evidence_of(domains="voting,heart", repeats=1)
-    assert verdict(few_domains, "Table 1's areas") == "reproduced in part"
-    assert (
-        verdict(few_domains, "Table 2's accuracies")
-        == verdict(few_domains, "Distance in bias")
-        == "not testable"
-    )
+    assert verdict(few_domains, "table1") == "reproduced in part"
+    assert verdict(few_domains, "accuracies") == verdict(few_domains, "thesis") == "not testable"
     assert set(verdicts(evidence_of(metrics="wracc,cosine", domains="sonar"))["verdict"]) == {"not testable"}
 
 
@@ -123,21 +109,6 @@ def test_the_papers_own_arithmetic():
         "76.79, 79.06, 79.31, 63.70",
         "0.999",
     ]
-
-
-def test_pearson_and_mantel():
-    generator = np.random.default_rng(0)
-    x, y = generator.normal(size=(2, 30))
-    assert pearson(x, y) == pytest.approx(stats.pearsonr(x, y).statistic)
-    assert np.isnan(pearson(x, np.ones(30))) and np.isnan(pearson(x[:2], y[:2]))
-
-    def random_matrix():
-        return differences(pd.DataFrame(generator.normal(size=(1, 10))))
-
-    same = random_matrix()
-    assert mantel(same, same, draws=999) == 0.001
-    unrelated = [mantel(random_matrix(), random_matrix(), draws=199, seed=seed) for seed in range(200)]
-    assert stats.kstest(unrelated, "uniform").pvalue > 0.01
 
 
 def test_equally_accurate_models_can_disagree():

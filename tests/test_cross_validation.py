@@ -1,13 +1,16 @@
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
 
 from distbias import InputError, get_metric, load_domain
-from distbias.experiments import cache, cross_validation, tabulated
-from distbias.experiments.cross_validation import Domain, Protocol, cross_validate, stratified_folds
-from distbias.experiments.workers import Workers
+from distbias.engine import cache, cross_validation, tabulated
+from distbias.engine.cross_validation import Domain, Protocol, cross_validate, stratified_folds
+from distbias.engine.examples import fit_whole, steps_of
+from distbias.engine.study import Study
+from distbias.engine.workers import Workers
 from distbias.learners.columns import Columns
+from distbias.learners.estimators import LearnerClassifier
 from distbias.learners.rule import RuleLearner, single_feature
 from distbias.learners.training import Training
 from distbias.learners.tree import TreeLearner
@@ -92,13 +95,71 @@ def test_only_what_changed_is_recomputed(computed, tmp_path, monkeypatch):
     assert fresh() == 6
 
 
-def test_the_code_digest_follows_the_code(tmp_path, monkeypatch):
+def test_a_modules_digest_follows_the_parts_that_it_leans_on_and_no_others(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "PACKAGE", tmp_path)
-    digests = []
-    for source in ("a = 1", "a = 2"):
-        (tmp_path / "part.py").write_text(source)
-        digests.append(cache.code_digest.__wrapped__("."))
-    assert digests[0] != digests[1]
+    sources = {
+        "top/asks.py": "from distbias.middle.one import f",
+        "top/sibling.py": "",
+        "middle/one.py": "def f():\n    import distbias.low",
+        "middle/two.py": "",
+        "low.py": "",
+        "plots/draw.py": "",
+        "_bundled/data/build.py": "",
+    }
+    for name, source in sources.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(source)
+
+    def felt(*parts):
+        before = cache.code_digest.__wrapped__(*parts)
+        for name, source in sources.items():
+            (tmp_path / name).write_text(source + "\n# edited")
+            yield from [name] * (cache.code_digest.__wrapped__(*parts) != before)
+            (tmp_path / name).write_text(source)
+
+    assert list(felt(str(tmp_path / "top/asks.py"))) == [
+        "top/asks.py",
+        "middle/one.py",
+        "middle/two.py",
+        "low.py",
+    ]
+    assert list(felt()) == list(sources)[:-1]
+
+
+def test_a_table_is_encoded_once(computed, monkeypatch):
+    calls, real = [], Columns.encode
+    monkeypatch.setattr(Columns, "encode", lambda *arguments: calls.append(1) or real(*arguments))
+    domain = replace(HEART)
+    run(domain)
+    rule = fit_whole(domain, RuleLearner(), METRICS, 0)[1]["gini"]
+    steps = steps_of(domain, RuleLearner(), rule, 0)
+    assert steps[:, [0, -1]].T.tolist() == [[rule.P, rule.N], [rule.expression.p, rule.expression.n]]
+    assert len(calls) == 1
+
+
+@dataclass(frozen=True)
+class Constant:
+    """A learner that the engine has never heard of. It is its own model."""
+
+    answer: bool = True
+    encoding: str = "intervals"
+
+    def learn(self, training, metric):
+        return self
+
+    def predict(self, packed, rows):
+        return np.full(rows, self.answer)
+
+    def traits(self):
+        return {"luck": 7}
+
+
+def test_the_engine_takes_any_learner():
+    results = run(learners={"yes": Constant(), "no": Constant(False)})
+    assert results.mean("yes").loc["d", "gini"] == pytest.approx(100 * 139 / 303)
+    assert results.mean("no").loc["d", "gini"] == pytest.approx(100 * 164 / 303)
+    assert results.mean("no", "luck").loc["d", "laplace"] == 7
+    assert LearnerClassifier(Constant(False)).fit(HEART.X, HEART.y).score(HEART.X, HEART.y) == 164 / 303
 
 
 def test_a_damaged_entry_is_recomputed(computed, tmp_path):
@@ -113,7 +174,7 @@ def test_a_damaged_entry_is_recomputed(computed, tmp_path):
 
 def test_too_few_examples():
     with pytest.raises(InputError, match="2 positive and 301 negative"):
-        run(replace(HEART, y=np.arange(303) < 2))
+        Study(METRICS, lambda: {"d": replace(HEART, y=np.arange(303) < 2)}).run("rule")
 
 
 def test_looking_scores_up_changes_nothing(monkeypatch):

@@ -1,5 +1,8 @@
 import math
 import pickle
+import shutil
+import subprocess
+import sys
 
 import cloudpickle
 import numpy as np
@@ -10,8 +13,10 @@ from scipy import stats
 from sklearn import metrics as sk
 
 from distbias import InputError, get_metric
+from distbias.files import PACKAGE
 from distbias.geometry.kendall import equivalents
-from distbias.metrics import BUILT_IN, FURTHER, named_metrics, paper
+from distbias.metrics import BUILT_IN, PAPER, named_metrics, paper
+from distbias.metrics.catalogue import built_in
 
 cells = st.tuples(*[st.integers(1, 500)] * 4)
 
@@ -61,7 +66,7 @@ WORKED = {
 }
 
 
-@pytest.mark.parametrize("name", ["gini", "laplace", *FURTHER])
+@pytest.mark.parametrize("name", [name for name in BUILT_IN if name in WORKED or name not in PAPER])
 def test_worked_value(name):
     assert get_metric(name)(30, 10, 40, 60) == pytest.approx(WORKED[name])
 
@@ -191,3 +196,26 @@ def test_a_file_that_exits(tmp_path):
     (tmp_path / "mine.py").write_text("raise SystemExit(0)")
     with pytest.raises(InputError, match="__main__"):
         get_metric(f"{tmp_path / 'mine.py'}:score")
+
+
+def test_a_new_metric_is_one_file(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "distbias", ignore=shutil.ignore_patterns("__pycache__"))
+    (tmp_path / "distbias" / "metrics" / "youden.py").write_text(
+        "from distbias.metrics.catalogue import built_in\n"
+        "@built_in('Youden', '#123456', 'linear', 'Standard')\n"
+        "def youden(p, n, P, N): return abs(p / P - n / N)"
+    )
+    code = (
+        "from distbias import get_metric; from distbias.report.style import colour, label;"
+        "print(get_metric('youden')(3, 1, 4, 4), label('youden'), colour('youden'))"
+    )
+    said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert said.split() == ["0.5", "Youden", "#123456"]
+
+
+def test_a_built_in_name_cannot_be_taken():
+    def gini(p, n, P, N):
+        return p
+
+    with pytest.raises(ValueError, match="Two built-in metrics"):
+        built_in("Gini", "#000000", "impurity", "")(gini)

@@ -1,15 +1,19 @@
 import json
+from symtable import symtable
 
 import nbformat
+import papermill
 import pytest
 
 from distbias import InputError
 from distbias.cli import READER_FLAGS, main
 from distbias.data.tables import ReadOptions
 from distbias.errors import RunFailure
-from distbias.files import NOTEBOOKS
-from distbias.notebook import Run
-from distbias.pipeline import record
+from distbias.files import DATA, NOTEBOOKS
+from distbias.learners.tree import TreeLearner
+from distbias.metrics import PAPER
+from distbias.notebook import UNSET, Run
+from distbias.pipeline import inputs, record
 from distbias.pipeline.chain import choose
 from distbias.pipeline.parameters import Parameters, parse
 from distbias.pipeline.sweep import plan, run_sweep
@@ -56,23 +60,77 @@ def test_quick_yields_to_what_the_user_sets():
     assert "not the paper's protocol" in quick.notice
 
 
-def test_notebook_cells_hold_the_true_defaults_and_every_parameter():
-    defaults, declared = Parameters().model_dump(), set()
+def first_cell(path):
+    return next(
+        cell.source for cell in nbformat.read(path, 4).cells if "parameters" in cell.metadata.get("tags", [])
+    )
+
+
+def test_papermill_shows_a_type_and_a_meaning_for_every_parameter():
+    declared = set()
     for path in NOTEBOOKS.glob("*.ipynb"):
-        (cell,) = (
-            cell for cell in nbformat.read(path, 4).cells if "parameters" in cell.metadata.get("tags", [])
-        )
-        exec(cell.source, {}, values := {})
-        assert values == {name: defaults[name] for name in values}
-        declared |= set(values)
-    assert declared == set(defaults)
+        exec(first_cell(path), namespace := {})
+        assert Run(namespace).parameters.model_fields_set == set()
+        shown = papermill.inspect_notebook(path)
+        assert set(shown) == set(namespace) - {"UNSET", "__builtins__", "__annotations__"}
+        for name, about in shown.items():
+            assert about["inferred_type_name"] in ("bool", "int", "float", "str", "list")
+            assert about["help"].startswith(Parameters.model_fields[name].description.replace("`", ""))
+        declared |= set(shown)
+    assert declared == set(Parameters.model_fields)
 
 
-def test_a_notebook_hears_an_edited_cell_and_rejects_an_injected_misspelling():
-    assert Run({"repeats": 3, "folds": 10, "quick": True}).study.protocol == (0, 3, 3)
-    assert Run({"folds": 10, "quick": True, "In": ["# Parameters\nfolds = 10\n"]}).study.protocol.folds == 10
+def test_no_notebook_gives_a_variable_a_parameters_name():
+    """Or running its second cell again would take that variable for a setting."""
+    for path in NOTEBOOKS.glob("*.ipynb"):
+        cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+        code = "\n".join(cell.source for cell in cells if cell.source != first_cell(path))
+        assigned = {
+            each.get_name() for each in symtable(code, path.name, "exec").get_symbols() if each.is_local()
+        }
+        assert not assigned & set(Parameters.model_fields), path.name
+
+
+@pytest.mark.parametrize(
+    "name", ["folds", "repeats", "domains", "resamples", "further_metrics", "new_domains"]
+)
+def test_quick_obeys_a_first_cell_that_sets_a_default(name):
+    value = getattr(Parameters(), name)
+    exec(f"{first_cell(NOTEBOOKS / '08_beyond.ipynb')}\nquick = True\n{name} = {value}", namespace := {})
+    assert Run(namespace).parameters.settings() == parse({"quick": True}).settings() | {name: value}
+    assert getattr(Run({"quick": True, name: value}).parameters, name) == value
+
+
+def test_none_is_a_value_and_not_a_gap():
+    assert Run({"pruning": None, "max_depth": UNSET}).study.tree == TreeLearner(pruning=None)
+
+
+def test_a_released_first_cell_still_shrinks_but_obeys_what_papermill_injects():
+    cell = {"metrics": list(PAPER), "repeats": 3, "folds": 10, "quick": True, "output": ""}
+    assert Run(cell).study.protocol == (0, 3, 3)
+    assert Run(cell | {"UNSET": UNSET}).study.protocol == (0, 3, 10)
+    assert Run(cell | {"In": ["# Parameters\nfolds = 10\n"]}).study.protocol == (0, 3, 10)
+
+
+def test_an_injected_misspelling_is_refused():
     with pytest.raises(InputError, match="Did you mean 'repeats'"):
         Run({"repeat": 3, "In": ["", "# Parameters\nrepeat = 3\n"]})
+
+
+def test_a_sweep_reads_each_table_once(tmp_path, monkeypatch):
+    reads, real = [], inputs.load_table
+    monkeypatch.setattr(inputs, "load_table", lambda path, *rest: reads.append(path) or real(path, *rest))
+    heart = {
+        "path": str(DATA / "tables" / "heart.csv"),
+        "target": "class",
+        "positive": "disease",
+        "name": "a",
+    }
+    grid = {"seed": [1, 2, 3], "tables": [heart, heart | {"drop": "thal"}]}
+    (tmp_path / "sweep.yml").write_text(json.dumps({"parameters": {"quick": True}, "grid": grid}))
+    settings = plan(tmp_path / "sweep.yml")[1]
+    assert (len(settings), len(reads)) == (6, 2)
+    assert len({setting.record["digests"]["data"]["a"] for setting in settings}) == 2
 
 
 def test_the_reference_page_and_the_flags_are_complete(root):

@@ -36,13 +36,12 @@ def test_conda_pip_and_the_pins_agree(root):
     )
 
 
-def test_the_readme_summary_is_not_stale(root):
-    script = runpy.run_path(str(root / "docs" / "summary.py"))
-    readme = (root / "README.md").read_text()
-    assert script["refreshed"](readme) == readme, "run `make paper`"
-    assert script["refreshed"](readme.replace("reproduced", "proved")) != readme.replace(
-        "reproduced", "proved"
+def test_nothing_that_is_generated_is_stale(root):
+    generated = runpy.run_path(str(root / "docs" / "generate.py"))["generated"]()
+    assert [path.name for path, text in generated.items() if path.read_text() != text] == [], (
+        "run `make docs`"
     )
+    assert all(f"| `{name}` |" in generated[root / "docs" / "metrics.md"] for name in BUILT_IN)
 
 
 @pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
@@ -55,13 +54,12 @@ def test_committed_notebooks_are_run_and_clean(path):
     )
 
 
-def test_the_reference_pages_are_complete(root):
-    metrics, api = ((root / "docs" / name).read_text() for name in ("metrics.md", "api.md"))
-    assert [name for name in BUILT_IN if f"| `{name}` |" not in metrics] == []
+def test_the_api_page_is_complete(root):
+    api = (root / "docs" / "api.md").read_text()
     assert [name for name in distbias.__all__ if f":: distbias.{name}\n" not in api] == []
 
 
 def test_help_and_workers_import_nothing_heavy():
-    for module, heavy in (("cli", "numpy"), ("experiments.folds", "pandas")):
+    for module, heavy in (("cli", "numpy"), ("engine.folds", "pandas")):
         code = f"import sys, distbias.{module}; print('{heavy}' in sys.modules, 'sklearn' in sys.modules)"
         assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False", "False"]

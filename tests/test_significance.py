@@ -10,8 +10,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from distbias import InputError, binomial_test, compare_classifiers, mcnemar_test
 from distbias.experiments import pitfalls
-from distbias.experiments.paired import adjust
-from distbias.experiments.significance import friedman
+from distbias.stats.paired import adjust
+from distbias.stats.ranks import friedman
 
 
 @pytest.mark.parametrize(

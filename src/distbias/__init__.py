@@ -3,8 +3,13 @@
 The names below are the public interface. They load on first use, so that the command line starts at once.
 """
 
+import sys
 from importlib import import_module
 from typing import Any
+
+from distbias._released import Finder
+
+sys.meta_path.insert(0, Finder())
 
 __version__ = "0.1.0"
 
@@ -19,9 +24,9 @@ _HOMES = {
     "SingleFeatureClassifier": "learners.estimators",
     "SingleRuleClassifier": "learners.estimators",
     "TreeClassifier": "learners.estimators",
-    "binomial_test": "experiments.paired",
-    "mcnemar_test": "experiments.paired",
-    "compare_classifiers": "experiments.salzberg",
+    "binomial_test": "stats.paired",
+    "mcnemar_test": "stats.paired",
+    "compare_classifiers": "experiments.significance",
 }
 __all__ = list(_HOMES)
 

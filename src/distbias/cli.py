@@ -76,24 +76,23 @@ def sweep(arguments: argparse.Namespace) -> None:
 
 
 def _check_cluster(scheduler: str) -> None:
-    from distbias.experiments.workers import Workers
+    from distbias.engine.workers import Workers
 
     if scheduler:
         Workers(scheduler=scheduler).connect().close()
 
 
 def compare(arguments: argparse.Namespace) -> None:
-    from distbias.experiments.cache import digest_of
+    from distbias.engine.cache import digest_of
     from distbias.pipeline.compare import compare_table
 
     options = {
         name: value for name in [*READER_FLAGS, "header"] if (value := getattr(arguments, name)) is not None
     }
-    table = {
+    table = options | {
         "path": str(arguments.table),
         "target": arguments.target,
         "positive": arguments.positive,
-        **options,
     }
     given = dict(arguments.parameter) | ({"metrics": arguments.metrics} if arguments.metrics else {})
     default = RUNS / f"compare-{arguments.table.stem}-{digest_of([table, given])[:8]}"
@@ -123,15 +122,13 @@ def parser() -> argparse.ArgumentParser:
         if action in (run, sweep):
             sub.add_argument("--scheduler", metavar="ADDRESS", help="do the work on this Dask cluster")
         if action in (run, compare):
-            sub.add_argument(
-                "-p",
-                "--parameter",
-                nargs=2,
-                action="append",
-                default=[],
-                metavar=("NAME", "VALUE"),
-                help="set a parameter",
-            )
+            pairs: dict[str, Any] = {
+                "nargs": 2,
+                "action": "append",
+                "default": [],
+                "metavar": ("NAME", "VALUE"),
+            }
+            sub.add_argument("-p", "--parameter", help="set a parameter", **pairs)
         return sub
 
     sub = command(run, "Run the notebooks, and write them with their figures and tables.")

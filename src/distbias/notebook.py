@@ -1,9 +1,9 @@
 """What every notebook starts with: check its parameters, and save what it shows."""
 
-import ast
 import gc
 import inspect
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,8 @@ from typing import Any
 import pandas as pd
 from IPython.display import display
 
+from distbias.engine.cache import digest_of
 from distbias.errors import InputError
-from distbias.experiments.cache import digest_of
 from distbias.files import write_whole
 from distbias.pipeline.inputs import Inputs
 from distbias.pipeline.parameters import Parameters, parse
@@ -22,6 +22,8 @@ from distbias.report.style import Figure
 
 # The libraries just imported never become garbage. Not scanning them saves each notebook most of a second.
 gc.freeze()
+
+UNSET: Any = object()  # None will not do: it is a value of `pruning`
 
 
 class Run(Inputs):
@@ -61,20 +63,18 @@ class Run(Inputs):
 
 
 def _given(namespace: Mapping[str, Any]) -> dict[str, Any]:
-    """The parameters that the user has set: by editing the cell, or through papermill.
+    """The parameters that have a value, whether from the first cell or from papermill."""
+    names = {name for name in Parameters.model_fields if namespace.get(name, UNSET) is not UNSET}
+    if "UNSET" not in namespace and names >= {"metrics", "quick", "output"}:
+        # A copy of a released notebook spells out every default, and `quick` must still shrink those.
+        names = {name for name in names if namespace[name] != Parameters.model_fields[name].default}
+    return {name: namespace[name] for name in sorted(names | _injected(namespace))}
 
-    papermill lets a misspelt name pass, so the names in the cell that it injects are collected too.
-    """
-    defaults = Parameters().model_dump()
-    names = {name for name in defaults if name in namespace and namespace[name] != defaults[name]}
-    for source in namespace.get("In", []):
-        if source.startswith("# Parameters\n"):
-            names |= {
-                node.id
-                for node in ast.walk(ast.parse(source))
-                if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-            }
-    return {name: namespace[name] for name in sorted(names)}
+
+def _injected(namespace: Mapping[str, Any]) -> set[str]:
+    """The names in papermill's cell. It lets a misspelt one pass, and only the kernel's history shows it."""
+    cells = (cell for cell in namespace.get("In", []) if cell.startswith("# Parameters\n"))
+    return {name for cell in cells for name in re.findall(r"^(\w+) = ", cell, re.MULTILINE)}
 
 
 def show(frame: pd.DataFrame, digits: int = 2, links: Mapping[str, str] | None = None) -> None:
@@ -83,12 +83,8 @@ def show(frame: pd.DataFrame, digits: int = 2, links: Mapping[str, str] | None =
 
 def say(text: str) -> None:
     """Show a sentence built from results. Names in it stay text: no HTML, links or formulas."""
-    safe = (
-        " ".join(text.split())
-        .replace("&", "&amp;")
-        .replace("<", "&lt;")
-        .replace("[", r"\[")
-        .replace("$", r"\$")
+    safe = " ".join(text.split()).translate(
+        str.maketrans({"&": "&amp;", "<": "&lt;", "[": r"\[", "$": r"\$"})
     )
     display({"text/markdown": safe, "text/plain": text}, raw=True)
 
@@ -96,4 +92,7 @@ def say(text: str) -> None:
 def source(*functions: Callable[..., Any]) -> None:
     """Show the code that the project really runs, and not a copy."""
     code = "\n\n".join(inspect.getsource(function) for function in functions)
+    code = re.sub(
+        r"(?ms)^@built_in\(.*?\)\n(?=@|def )", "", code
+    )  # a label and a colour are no part of the idea
     display({"text/markdown": f"```python\n{code}```", "text/plain": code}, raw=True)

@@ -9,11 +9,11 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from distbias.experiments.cross_validation import Domain, Protocol, cross_validate
+from distbias.experiments.workers import Workers
 from sklearn.dummy import DummyClassifier
 
 import distbias as db
-from distbias.experiments.cross_validation import Domain, Protocol, cross_validate
-from distbias.experiments.workers import Workers
 from distbias.learners.rule import RuleLearner, single_feature
 from distbias.learners.tree import TreeLearner
 from distbias.metrics import FURTHER, PAPER, named_metrics

@@ -1,1 +1,1 @@
-"""Cross-validation into tidy frames, and the tables, correlations, tests and verdicts made from them."""
+"""What the paper asks, and what we do: distances, accuracy, correlation, significance, claims."""

@@ -1,10 +1,12 @@
 """Table 2: accuracies by domain and metric, beside the paper's."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
 from distbias.data import printed
-from distbias.experiments.cross_validation import Results
+from distbias.engine.cross_validation import Results
 
 
 def printed_cells(metrics: pd.Index | list[str] = printed.METRICS, column: str = "accuracy") -> pd.DataFrame:
@@ -49,13 +51,8 @@ def table2(results: Results, region: pd.Series, share: pd.Series) -> pd.DataFram
         "paper_sd": printed_cells(ours.columns, "sd"),
     }
     table = pd.DataFrame({name: wide.reindex(domains).stack() for name, wide in cells.items()}).reset_index()
-    for name, column in {
-        "region": region,
-        "paper_region": rows["region"],
-        "share": share,
-        "paper_share": rows["share"],
-    }.items():
-        table[name] = table["domain"].map(column)
+    for name, column in {"region": region, "share": share}.items():
+        table[name], table[f"paper_{name}"] = table["domain"].map(column), table["domain"].map(rows[name])
     return table
 
 
@@ -68,17 +65,11 @@ def table2_means(accuracy: pd.DataFrame) -> pd.DataFrame:
     members = {f"region {k}": group == k for k in (1, 2, 3)} | {"overall": group.notna()}
     if group.isna().any():
         members["all of this run"] = group.notna() | True
-    rows = [
-        (
-            name,
-            metric,
-            chosen.sum(),
-            accuracy.loc[chosen, metric].mean(),
-            paper.loc[chosen, metric].mean(skipna=False),
-            lines.get((name, printed.column(metric)), np.nan),
-        )
-        for name, chosen in members.items()
-        for metric in accuracy
-        if chosen.any()
-    ]
+    rows = []
+    for (name, chosen), metric in product(members.items(), accuracy):
+        if chosen.any():
+            means = accuracy.loc[chosen, metric].mean(), paper.loc[chosen, metric].mean(skipna=False)
+            rows.append(
+                (name, metric, chosen.sum(), *means, lines.get((name, printed.column(metric)), np.nan))
+            )
     return pd.DataFrame(rows, columns=["group", "metric", "domains", "ours", "paper", "printed"])

@@ -1,97 +1,37 @@
 """Section 4.2: does the distance between two metrics go with the difference in their accuracy?"""
 
-from itertools import permutations
-from math import factorial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from distbias.data import printed
 from distbias.experiments.accuracy import printed_cells, printed_rows, region_group
-from distbias.experiments.distances import Areas, by_pair, mean_of, printed_areas
+from distbias.experiments.distances import Areas, mean_of, printed_areas
+from distbias.stats.matrices import correlation, differences, interval, pairs
 
 
-def pearson(x: np.ndarray | pd.Series, y: np.ndarray | pd.Series) -> np.ndarray:
-    """r along the last axis. It is NaN for fewer than three points, or where either side is constant."""
-    x, y = np.asarray(x, float), np.asarray(y, float)
-    if x.shape[-1] < 3:
-        return np.full(np.broadcast_shapes(x.shape, y.shape)[:-1], np.nan)
-    x, y = x - x.mean(-1, keepdims=True), y - y.mean(-1, keepdims=True)
-    spread_x, spread_y = np.linalg.norm(x, axis=-1), np.linalg.norm(y, axis=-1)
-    return (x * y).sum(-1) / np.where(np.minimum(spread_x, spread_y) > 1e-9, spread_x * spread_y, np.nan)
+class Experiment(NamedTuple):
+    """One cell of Table 3."""
+
+    distances: pd.DataFrame  # metrics by metrics
+    accuracy: pd.DataFrame  # domains by metrics
+
+    @property
+    def points(self) -> pd.DataFrame:
+        return pairs(self.distances, differences(self.accuracy))
+
+    @property
+    def r(self) -> float:
+        return correlation(self.distances, differences(self.accuracy))
 
 
-def differences(accuracy: pd.DataFrame) -> pd.DataFrame:
-    """Metrics by metrics: the absolute difference between mean accuracies over the domains."""
-    means = accuracy.mean().to_numpy()
-    return pd.DataFrame(np.abs(means[:, None] - means), index=accuracy.columns, columns=accuracy.columns)
-
-
-def pairs(distances: pd.DataFrame, outcome: pd.DataFrame) -> pd.DataFrame:
-    """The points of a regression: one for each pair of the outcome's metrics."""
-    names = outcome.columns
-    return pd.DataFrame({"distance": by_pair(distances.loc[names, names]), "outcome": by_pair(outcome)})
-
-
-def correlation(distances: pd.DataFrame, outcome: pd.DataFrame) -> float:
-    points = pairs(distances, outcome)
-    return float(pearson(points["distance"], points["outcome"]))
-
-
-def interval(
-    distances: pd.DataFrame, by_domain: pd.DataFrame, resamples: int, seed: int
-) -> tuple[float, float]:
-    """The middle 95% of r over resamples of the domains.
-
-    `by_domain` has a row for each domain. Its columns are metrics, holding accuracies, or pairs of metrics,
-    holding an outcome to be averaged.
-    """
-    if len(by_domain) < 2:
-        return np.nan, np.nan
-    weights = np.random.default_rng(seed).multinomial(
-        len(by_domain), [1 / len(by_domain)] * len(by_domain), resamples
-    )
-    means = weights @ by_domain.to_numpy() / len(by_domain)
-    if by_domain.columns.nlevels == 1:
-        first, second = np.triu_indices(by_domain.shape[1], 1)
-        x = by_pair(distances.loc[by_domain.columns, by_domain.columns])
-        means = np.abs(means[:, first] - means[:, second])
-    else:
-        x = distances.stack().loc[by_domain.columns]
-    r = pearson(x, means)
-    low, high = np.nanpercentile(r, [2.5, 97.5]) if np.isfinite(r).any() else (np.nan, np.nan)
-    return float(low), float(high)
-
-
-def mantel(distances: pd.DataFrame, outcome: pd.DataFrame, draws: int = 9999, seed: int = 0) -> float:
-    """Mantel's one-sided p: how often shuffling the metrics' names gives an r as high. Exact, if few."""
-    k, observed = len(outcome), correlation(distances, outcome)
-    if np.isnan(observed):
-        return np.nan
-    if factorial(k) <= draws:
-        orders = np.array(list(permutations(range(k))))
-    else:
-        shuffled = np.random.default_rng(seed).permuted(np.tile(np.arange(k), (draws, 1)), axis=1)
-        orders = np.vstack([np.arange(k), shuffled])
-    first, second = np.triu_indices(k, 1)
-    r = pearson(
-        pairs(distances, outcome)["distance"], outcome.to_numpy()[orders[:, first], orders[:, second]]
-    )
-    return float(np.mean(r >= observed - 1e-12))
-
-
-def leave_one_out(distances: pd.DataFrame, outcome: pd.DataFrame) -> pd.Series:
-    """r without each metric in turn."""
-    if len(outcome) < 3:
-        return pd.Series(np.nan, index=outcome.columns)
-    return pd.Series(
-        {name: correlation(distances, outcome.drop(index=name, columns=name)) for name in outcome}
-    )
+Experiments = dict[tuple[str, str], Experiment]  # by group and domains, such as ("overall", "balanced")
 
 
 def experiments(
     areas: Areas, accuracy: pd.DataFrame, share: pd.Series, region: pd.Series | None = None
-) -> dict[tuple[str, str], tuple[pd.DataFrame, pd.DataFrame]]:
+) -> Experiments:
     """Table 3's cells: for each (group, domains), the distances and the rows of accuracy that it pairs.
 
     The overall row takes the mean distance over the three points, and region k takes the distance at Rk.
@@ -101,38 +41,25 @@ def experiments(
         groups |= {f"region {k}": (areas[f"R{k}"], region_group(region) == k) for k in (1, 2, 3)}
     filters = {"all": share.notna(), "balanced": share.between(0.4, 0.6)}
     return {
-        (group, name): (distances, accuracy[members & kept])
+        (group, name): Experiment(distances, accuracy[members & kept])
         for group, (distances, members) in groups.items()
         for name, kept in filters.items()
     }
 
 
-def printed_experiments() -> dict[tuple[str, str], tuple[pd.DataFrame, pd.DataFrame]]:
+def printed_experiments() -> Experiments:
     rows = printed_rows()
     return experiments(printed_areas(), printed_cells(), rows["share"], rows["region"])
 
 
-def table3(
-    learner: str, cells: dict[tuple[str, str], tuple[pd.DataFrame, pd.DataFrame]], resamples: int, seed: int
-) -> pd.DataFrame:
+def table3(learner: str, cells: Experiments, resamples: int, seed: int) -> pd.DataFrame:
     """Our r and its interval beside the paper's. For rules, also r recomputed from its Tables 1 and 2."""
     paper = printed.table("correlations").set_index(["learner", "group", "domains"])["r"]
     recomputed = printed_experiments() if learner == "rule" else {}
     rows = []
-    for key, (distances, accuracy) in cells.items():
-        again = correlation(recomputed[key][0], differences(recomputed[key][1])) if recomputed else np.nan
-        ours = correlation(distances, differences(accuracy))
-        rows.append(
-            (
-                learner,
-                *key,
-                paper[learner, *key],
-                again,
-                ours,
-                *interval(distances, accuracy, resamples, seed),
-                len(accuracy),
-            )
-        )
+    for key, cell in ((key, Experiment(*cell)) for key, cell in cells.items()):
+        again, (low, high) = recomputed[key].r if recomputed else np.nan, interval(*cell, resamples, seed)
+        rows.append((learner, *key, paper[learner, *key], again, cell.r, low, high, len(cell.accuracy)))
     return pd.DataFrame(
         rows, columns=["learner", "group", "domains", "paper", "recomputed", "ours", "low", "high", "count"]
     )
@@ -142,13 +69,9 @@ def by_learner(
     distances: pd.DataFrame, accuracies: dict[str, pd.DataFrame], resamples: int, seed: int
 ) -> pd.DataFrame:
     """For each learner: r, its interval, and the spread in points between the best metric and the worst."""
+    cells = {name: Experiment(distances, accuracy) for name, accuracy in accuracies.items()}
     rows = [
-        (
-            name,
-            correlation(distances, differences(accuracy)),
-            *interval(distances, accuracy, resamples, seed),
-            np.ptp(accuracy.mean()),
-        )
-        for name, accuracy in accuracies.items()
+        (name, cell.r, *interval(*cell, resamples, seed), np.ptp(cell.accuracy.mean()))
+        for name, cell in cells.items()
     ]
     return pd.DataFrame(rows, columns=["learner", "r", "low", "high", "spread"])

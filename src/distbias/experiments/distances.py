@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from distbias.data import printed
-from distbias.experiments import cache
+from distbias.engine import cache
 from distbias.geometry.area import distance
 from distbias.geometry.kendall import distance_map, distance_matrix, scatter
 from distbias.geometry.plane import Pair, halves, region
 from distbias.metrics.checked import Checked
+from distbias.stats.matrices import by_pair
 
 Areas = dict[str, pd.DataFrame]  # for each of R1, R2 and R3: metrics by metrics
 HALF_PLANE = printed.TOTALS[0] * printed.TOTALS[1] / 2
@@ -20,7 +21,7 @@ HALF_PLANE = printed.TOTALS[0] * printed.TOTALS[1] / 2
 def _remembered(
     metrics: Mapping[str, Checked], compute: Callable[[], np.ndarray], *settings: object
 ) -> pd.DataFrame:
-    code = cache.code_digest("metrics", "geometry", "experiments/distances.py")
+    code = cache.code_digest(__file__)
     matrix = cache.remember(
         cache.entry(code, *(metric.digest for metric in metrics.values()), *settings), compute
     )
@@ -65,12 +66,6 @@ def by_region(metrics: Mapping[str, Checked]) -> pd.DataFrame:
         for a, b in combinations(metrics, 2)
     }
     return pd.DataFrame(areas).groupby(regions).mean().T
-
-
-def by_pair(matrix: pd.DataFrame) -> pd.Series:
-    """The cells above the diagonal."""
-    pairs = pd.MultiIndex.from_tuples(list(combinations(matrix.columns, 2)), names=["metric_a", "metric_b"])
-    return pd.Series(matrix.to_numpy()[np.triu_indices(len(matrix), 1)], index=pairs)
 
 
 def printed_areas(column: str = "area") -> Areas:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from distbias.experiments.paired import binomial_test
+from distbias.stats.paired import binomial_test
 
 TESTS = 154  # the study that Salzberg discusses
 
@@ -14,28 +14,16 @@ def multiplicity(alpha: float, studies: int, seed: int) -> pd.DataFrame:
     correct = np.random.default_rng(seed).binomial(1000, 0.8, (2, studies, TESTS, 10))
     p = stats.ttest_rel(*correct, axis=-1).pvalue
     levels = {"no adjustment": alpha, "Bonferroni": alpha / TESTS, "Šidák": 1 - (1 - alpha) ** (1 / TESTS)}
-    rows = [
-        (
-            name,
-            level,
-            TESTS * level,
-            (p <= level).sum(axis=1).mean(),
-            1 - (1 - level) ** TESTS,
-            (p <= level).any(axis=1).mean(),
-        )
-        for name, level in levels.items()
-    ]
-    return pd.DataFrame(
-        rows,
-        columns=[
-            "adjustment",
-            "level",
-            "false findings, formula",
-            "false findings, simulated",
-            "chance of any, formula",
-            "chance of any, simulated",
-        ],
-    )
+    level = pd.Series(levels)
+    found = pd.DataFrame({name: (p <= each).sum(axis=1) for name, each in levels.items()})
+    table = {
+        "level": level,
+        "false findings, formula": TESTS * level,
+        "false findings, simulated": found.mean(),
+        "chance of any, formula": 1 - (1 - level) ** TESTS,
+        "chance of any, simulated": (found > 0).mean(),
+    }
+    return pd.DataFrame(table).reset_index(names="adjustment")
 
 
 def community(alpha: float, worlds: int, seed: int) -> pd.DataFrame:
@@ -58,14 +46,8 @@ def tuning(alpha: float, studies: int, seed: int) -> pd.DataFrame:
     best = np.maximum.accumulate(correct, axis=1)
     settings, enough = np.arange(1, 51), stats.binom.isf(alpha, 1000, 0.8)
     level = stats.binom.sf(enough, 1000, 0.8)  # on whole counts, a test stays a little under alpha
-    return pd.DataFrame(
-        {
-            "settings": settings,
-            "accuracy": best.mean(axis=0) / 10,
-            "simulated": (best > enough).mean(axis=0),
-            "formula": 1 - (1 - level) ** settings,
-        }
-    )
+    alarms = {"simulated": (best > enough).mean(axis=0), "formula": 1 - (1 - level) ** settings}
+    return pd.DataFrame({"settings": settings, "accuracy": best.mean(axis=0) / 10, **alarms})
 
 
 def overlapping_folds(alpha: float, studies: int, seed: int) -> pd.DataFrame:

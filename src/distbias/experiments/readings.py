@@ -4,21 +4,21 @@ Nothing here feeds a result: these runs are compared with the printed table and 
 """
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from distbias.data import printed
 from distbias.data.domains import load_class, load_domain
+from distbias.engine.cross_validation import Domain
+from distbias.engine.study import Study
 from distbias.experiments.accuracy import gaps
-from distbias.experiments.correlation import correlation, differences
-from distbias.experiments.cross_validation import Domain
 from distbias.experiments.distances import mean_of, printed_areas, three_points
-from distbias.experiments.study import Study
 from distbias.geometry.area import distance
 from distbias.geometry.isometrics import contour
 from distbias.learners.rule import RuleLearner
+from distbias.stats.matrices import correlation, differences
 
 # Each changes one thing. Where a run has that setting already, the default reading takes its place.
 READINGS: dict[str, dict[str, Any]] = {
@@ -44,23 +44,26 @@ def other_readings(rule: RuleLearner) -> dict[str, RuleLearner]:
     return readings
 
 
-def sensitivity(study: Study, seeds: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Table 2 under each reading and seed: a summary row for each, and all of the cells."""
+class Sensitivity(NamedTuple):
+    summary: pd.DataFrame  # a row for each reading and seed
+    cells: pd.DataFrame
+
+
+def sensitivity(study: Study, seeds: int) -> Sensitivity:
+    """Table 2 under each reading and seed."""
     learners = {"this run": study.rule} | other_readings(study.rule)
     results = study.vary(learners)
     tables = {("reading", name): results.mean(name) for name in learners}
     for seed in other_seeds(study, seeds):
         tables["seed", f"seed {seed}"] = study.vary({"rule": study.rule}, seed=seed).mean("rule")
     distances = mean_of(three_points(study.distinct))
-    summary = pd.DataFrame(
-        [
-            (*key, gaps(table).abs().mean(), correlation(distances, differences(table)), *table.mean())
-            for key, table in tables.items()
-        ],
-        columns=["kind", "variant", "gap", "r", *study.distinct],
-    )
+    rows = [
+        (*key, gaps(table).abs().mean(), correlation(distances, differences(table)), *table.mean())
+        for key, table in tables.items()
+    ]
+    summary = pd.DataFrame(rows, columns=["kind", "variant", "gap", "r", *study.distinct])
     cells = pd.concat({name: table.stack() for (_, name), table in tables.items()}, names=["variant"])
-    return summary, cells.rename("accuracy").reset_index()
+    return Sensitivity(summary, cells.rename("accuracy").reset_index())
 
 
 def other_seeds(study: Study, seeds: int) -> list[int]:
@@ -101,26 +104,10 @@ def suspects(study: Study, seeds: int) -> pd.DataFrame:
             after = {trial: gaps(table).abs() for trial, table in trials().items()}
             best = min(after, key=lambda trial: after[trial].mean())
             closer = after[best].mean() <= before.mean() / 2
-            found = (
-                "explained"
-                if closer and after[best].max() <= 2
-                else "explained in part"
-                if closer
-                else "not explained"
-            )
+            found = "not explained" if not closer else "explained" + " in part" * bool(after[best].max() > 2)
             rows.append((name, cause, before.mean(), best, after[best].mean(), after[best].max(), found))
-    return pd.DataFrame(
-        rows,
-        columns=[
-            "domain",
-            "suspected cause",
-            "gap",
-            "closest trial",
-            "gap then",
-            "worst cell then",
-            "finding",
-        ],
-    )
+    columns = ["domain", "suspected cause", "gap", "closest trial", "gap then", "worst cell then", "finding"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def _filled(name: str) -> Domain:
@@ -151,5 +138,5 @@ def gain_ratio_suspects() -> pd.DataFrame:
         }
         rows[point] |= {name: np.trapezoid(np.abs(slip - gini), p) - exact for name, slip in slips.items()}
     table = pd.DataFrame(rows).rename_axis("offset")
-    table["fits"] = (table - table.iloc[0]).abs().max(axis=1) <= 0.2
+    table["fits"] = (table - table.loc["the paper, less ours"]).abs().max(axis=1) <= 0.2
     return table

@@ -1,35 +1,120 @@
-"""Salzberg's protocol on a whole study, and the tests across domains."""
+"""Is a difference real? Salzberg's (1997) protocol, for any classifiers on one table and for a whole study."""
 
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import StratifiedKFold, train_test_split
-from tqdm import tqdm
+from sklearn.utils import column_or_1d
 
-from distbias.experiments import cache
-from distbias.experiments.cross_validation import CODE, Domain, check_size
-from distbias.experiments.paired import adjust, pairwise
-from distbias.experiments.salzberg import tune_and_test
-from distbias.experiments.study import Study
-from distbias.learners.estimators import SingleRuleClassifier, TreeClassifier
+from distbias.engine.cross_validation import Domain, Key
+from distbias.engine.folds import BASELINE
+from distbias.engine.study import Study
+from distbias.engine.tuning import Grid, tune_and_test, tune_study
+from distbias.errors import InputError, unknown
+from distbias.learners.estimators import LearnerClassifier
 from distbias.metrics.checked import Checked
+from distbias.stats.paired import ADJUSTMENTS, TESTS, adjust, pairwise
 
-BASELINE = "majority class"
 # A tree has no beam, so its tuned setting is the depth.
-GRIDS: dict[str, dict[str, list[int | None]]] = {
-    "rule": {"beam_width": [1, 3, 10, 30]},
-    "tree": {"max_depth": [2, 4, None]},
-}
+GRIDS: dict[str, Grid] = {"rule": {"beam_width": [1, 3, 10, 30]}, "tree": {"max_depth": [2, 4, None]}}
 
 
-def estimator(study: Study, learner: str, metric: Checked) -> SingleRuleClassifier | TreeClassifier:
-    kind = SingleRuleClassifier if learner == "rule" else TreeClassifier
-    return kind(metric, random_state=study.protocol.seed, **asdict(study.learners[learner]))
+@dataclass
+class Comparison:
+    """What `compare_classifiers` found."""
+
+    accuracy: pd.Series  # percent, for each classifier
+    pairs: pd.DataFrame  # a, b, wins, losses, p, p_adjusted, significant
+    predictions: pd.DataFrame  # one for each example and classifier
+    chosen: dict[str, list[dict[str, Any]]]  # the tuned settings in each fold
+
+
+def compare_classifiers(
+    classifiers: Mapping[str, BaseEstimator],
+    X: Any,
+    y: Any,
+    *,
+    tune: Mapping[str, Grid] | None = None,
+    folds: int = 10,
+    test: str = "binomial",
+    adjustment: str = "bonferroni",
+    comparisons: int = 0,
+    alpha: float = 0.05,
+    random_state: int = 0,
+) -> Comparison:
+    """Compare scikit-learn classifiers on one data set by Salzberg's protocol.
+
+    Each training set is split into two thirds to train on and one third to tune on. The best setting is
+    refitted on the whole training set and tested once, so that each example is predicted once.
+
+    Parameters
+    ----------
+    classifiers : dict
+        Two or more classifiers, by name.
+    X, y
+        The data, with any number of classes that the classifiers take.
+    tune : dict, optional
+        For a classifier's name, the settings to try, as ``{"parameter": [values]}``.
+    folds : int
+    test : {"binomial", "mcnemar"}
+    adjustment : {"bonferroni", "sidak", "holm"}
+    comparisons : int
+        The number of tests in the whole study, if it has more than these pairs (other data sets, say).
+    alpha : float
+        The accepted chance of any false finding.
+    random_state : int
+        Seeds the folds, which all classifiers share.
+
+    Returns
+    -------
+    Comparison
+        With ``accuracy`` in percent, the tests in ``pairs``, the out-of-fold ``predictions``, and the
+        settings ``chosen`` in each fold.
+
+    Examples
+    --------
+    >>> from sklearn.dummy import DummyClassifier
+    >>> from distbias import SingleRuleClassifier, load_domain
+    >>> rivals = {"rule": SingleRuleClassifier(), "majority": DummyClassifier()}
+    >>> found = compare_classifiers(rivals, *load_domain("voting"), tune={"rule": {"beam_width": [1, 10]}})
+    >>> found.pairs["significant"].tolist()
+    [True]
+    """
+    tune, y = tune or {}, np.asarray(pd.Series(column_or_1d(y)).infer_objects())
+    if not isinstance(classifiers, Mapping) or len(classifiers) < 2:
+        raise InputError("A comparison needs a dict of at least two classifiers, by name.")
+    if (rows := X.shape[0] if hasattr(X, "shape") else len(X)) != len(y):
+        raise InputError(f"X has {rows} rows and y has {len(y)} labels.")
+    if not 0 < alpha < 1:
+        raise InputError(f"alpha is a probability between 0 and 1, not {alpha!r}.")
+    for kind, names, choices in (
+        ("test", [test], TESTS),
+        ("adjustment", [adjustment], ADJUSTMENTS),
+        ("classifier", tune, classifiers),
+    ):
+        for name in names:
+            if name not in choices:
+                raise unknown(kind, name, choices)
+    outcomes = {
+        name: tune_and_test(model, tune.get(name), X, y, folds, random_state)
+        for name, model in classifiers.items()
+    }
+    predictions = pd.DataFrame({name: outcome.predictions for name, outcome in outcomes.items()})
+    correct = predictions.eq(y, axis=0)
+    pairs = adjust(pairwise(correct, test), alpha, adjustment, comparisons)
+    return Comparison(
+        100 * correct.mean(), pairs, predictions, {name: outcome.chosen for name, outcome in outcomes.items()}
+    )
+
+
+def estimator(study: Study, learner: str, metric: Checked) -> LearnerClassifier:
+    return LearnerClassifier(study.learners[learner], metric, study.protocol.seed)
 
 
 class Tested(NamedTuple):
@@ -40,52 +125,23 @@ class Tested(NamedTuple):
 
 def compare_metrics(study: Study, alpha: float, learners: tuple[str, ...] = ("rule", "tree")) -> Tested:
     """Every pair of distinct metrics and the baseline, on every domain. Bonferroni counts all of the tests."""
-    seed, _, folds = study.protocol
-    code = cache.code_digest(*CODE, "experiments/salzberg.py", "experiments/significance.py")
-    entries = {
-        (learner, name, metric): cache.entry(
-            code, study.learners[learner], domain.digest, study.metrics[metric].digest, folds, seed
-        )
-        for learner, (name, domain), metric in product(learners, study.domains.items(), study.distinct)
+    seed, folds = study.protocol.seed, study.protocol.folds
+    tuned = tune_study(study, {learner: GRIDS[learner] for learner in learners})
+    baselines = {
+        name: tune_and_test(DummyClassifier(), None, domain.y[:, None], domain.y, folds, seed).predictions
+        for name, domain in study.domains.items()
     }
-    done = {key: cache.load(entry) for key, entry in entries.items()}
-    missing = [key for key, result in done.items() if result is None]
-    for name, domain in study.domains.items():
-        check_size(name, domain, folds)
-    tasks = (
-        (
-            estimator(study, learner, study.metrics[metric]),
-            GRIDS[learner],
-            study.domains[name].X,
-            study.domains[name].y,
-            folds,
-            seed,
-        )
-        for learner, name, metric in missing
-    )
-    small = sum(study.domains[name].X.size for _, name, _ in missing) < 200_000
-    # The bar shows on a terminal only, so never in a notebook.
-    finished = tqdm(
-        study.workers.map(tune_and_test, tasks, small), "Testing", len(missing), leave=False, disable=None
-    )
-    for key, result in zip(missing, finished, strict=True):
-        cache.store(entries[key], result)
-        done[key] = result
     correct = {}
     for learner, (name, domain) in product(learners, study.domains.items()):
-        guesses = {metric: done[learner, name, metric][0] for metric in study.distinct}
-        guesses[BASELINE] = tune_and_test(DummyClassifier(), None, domain.y[:, None], domain.y, folds, seed)[
-            0
-        ]
-        correct[learner, name] = pd.DataFrame(guesses).eq(domain.y, axis=0)
+        guesses = {metric: tuned[Key(learner, name, metric)].predictions for metric in study.distinct}
+        correct[learner, name] = pd.DataFrame(guesses | {BASELINE: baselines[name]}).eq(domain.y, axis=0)
+    accuracy = pd.DataFrame({key: 100 * frame.mean() for key, frame in correct.items()}).T
     pairs = pd.concat({key: pairwise(frame) for key, frame in correct.items()}, names=["learner", "domain"])
-    chosen = [(*key, str(*setting.values())) for key, (_, settings) in done.items() for setting in settings]
+    chosen = [(*key, str(*setting.values())) for key, each in tuned.items() for setting in each.chosen]
     return Tested(
-        pd.DataFrame({key: 100 * frame.mean() for key, frame in correct.items()}).T.rename_axis(
-            ["learner", "domain"]
-        ),
+        accuracy.rename_axis(["learner", "domain"]),
         adjust(pairs.droplevel(-1).reset_index(), alpha),
-        pd.DataFrame(chosen, columns=["learner", "domain", "metric", "setting"]),
+        pd.DataFrame(chosen, columns=[*Key._fields, "setting"]),
     )
 
 
@@ -107,22 +163,3 @@ def disjoint_samples(study: Study, domain: Domain, each: int = 5) -> pd.DataFram
             model = estimator(study, "rule", study.metrics[metric]).fit(domain.X.iloc[train], domain.y[train])
             accuracy[metric].append(100 * model.score(domain.X.iloc[test], domain.y[test]))
     return pd.DataFrame(accuracy)
-
-
-class Ranking(NamedTuple):
-    ranks: pd.Series  # the mean over domains; 1 is best
-    pvalue: float
-    critical_difference: float
-
-
-def friedman(accuracy: pd.DataFrame, alpha: float) -> Ranking:
-    """Friedman's test over domains (rows), and Nemenyi's critical difference between mean ranks."""
-    (domains, k), accuracy = accuracy.shape, accuracy.round(9)
-    varied = (accuracy.nunique(axis=1) > 1).any()
-    pvalue = stats.friedmanchisquare(*accuracy.to_numpy().T).pvalue if varied else 1.0
-    critical = stats.studentized_range.ppf(1 - alpha, k, np.inf) * np.sqrt(k * (k + 1) / (12 * domains))
-    return Ranking(
-        accuracy.rank(axis=1, ascending=False).mean().sort_values(kind="stable"),
-        float(pvalue),
-        float(critical),
-    )

@@ -3,13 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 from scipy.spatial.distance import squareform
 
-from distbias.experiments.correlation import (
+from distbias.engine.cross_validation import Results
+from distbias.engine.study import Study
+from distbias.experiments.distances import mean_areas, mean_of, three_points
+from distbias.stats.matrices import (
+    by_pair,
     correlation,
     differences,
     interval,
@@ -17,12 +22,13 @@ from distbias.experiments.correlation import (
     mantel,
     pearson,
 )
-from distbias.experiments.cross_validation import Results
-from distbias.experiments.distances import by_pair, mean_areas, mean_of, three_points
-from distbias.experiments.study import Study
-from distbias.learners.tree import TreeLearner
 
 OUTCOMES = ("accuracy difference", "disagreement")
+
+
+class Outcome(NamedTuple):
+    matrix: pd.DataFrame  # metrics by metrics
+    by_domain: pd.DataFrame  # the rows that it is made from
 
 
 def disagreement(results: Results, learner: str) -> pd.DataFrame:
@@ -37,11 +43,12 @@ def disagreement(results: Results, learner: str) -> pd.DataFrame:
     return pd.DataFrame(rates, index=shape.index, columns=pairs)
 
 
-def outcomes(results: Results, learner: str) -> dict[str, tuple[pd.DataFrame, pd.DataFrame]]:
-    """For each outcome: metrics by metrics, and the rows by domain that it is made from."""
+def outcomes(results: Results, learner: str) -> dict[str, Outcome]:
     accuracy, rates = results.mean(learner), disagreement(results, learner)
     matrix = pd.DataFrame(squareform(rates.mean()), index=accuracy.columns, columns=accuracy.columns)
-    return dict(zip(OUTCOMES, [(differences(accuracy), accuracy), (matrix, rates)], strict=True))
+    return dict(
+        zip(OUTCOMES, [Outcome(differences(accuracy), accuracy), Outcome(matrix, rates)], strict=True)
+    )
 
 
 def examine(distances: pd.DataFrame, results: Results, resamples: int, seed: int) -> pd.DataFrame:
@@ -110,33 +117,23 @@ def own_plane_summary(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
         gain = (part["own plane"] - part["Table 1"]).dropna()
         p = stats.wilcoxon(gain).pvalue if gain.any() else 1.0
         means = part[["Table 1", "balanced plane", "own plane"]].mean().to_dict()
+        wins, better = (gain > 0).sum(), gain.mean() > 0 and p <= alpha / 2
         rows.append(
-            {
-                "outcome": outcome,
-                **means,
-                "wins": (gain > 0).sum(),
-                "domains": len(gain),
-                "p": p,
-                "better": gain.mean() > 0 and p <= alpha / 2,
-            }
+            {"outcome": outcome, **means, "wins": wins, "domains": len(gain), "p": p, "better": better}
         )
     return pd.DataFrame(rows)
 
 
 def tree_ladder(study: Study, resamples: int) -> pd.DataFrame:
     """r as an unpruned tree deepens, and then as a full tree is pruned harder."""
-    bare = TreeLearner(pruning=None, encoding=study.tree.encoding)
+    bare = replace(study.tree, pruning=None, max_depth=None)
     depths = {f"depth {depth}": replace(bare, max_depth=depth) for depth in (1, 2, 3, 4, 6, 8)}
     pessimistic = {
         f"pessimistic {level:g}": replace(bare, pruning="pessimistic", confidence=level)
         for level in (0.25, 0.01, 0.0001)
     }
-    trees = (
-        depths
-        | {"full, unpruned": bare}
-        | pessimistic
-        | {"reduced error": replace(bare, pruning="reduced_error")}
-    )
+    pruned = {"reduced error": replace(bare, pruning="reduced_error")}
+    trees = depths | {"full, unpruned": bare} | pessimistic | pruned
     results = study.vary(trees)
     table = examine(mean_areas(study.distinct), results, resamples, study.protocol.seed)
     return table.assign(leaves=table["learner"].map(results.frame.groupby("learner")["size"].mean()))

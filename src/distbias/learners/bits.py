@@ -121,12 +121,8 @@ def conjoin(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """New groups: for each c, the examples of group[c] that satisfy literal[c]."""
     room = (start[group + 1] - start[group]).sum()
-    new_start, new_word, new_mask = (
-        np.zeros(len(group) + 1, np.int64),
-        np.empty(room, np.int64),
-        np.empty(room, np.uint64),
-    )
-    used = 0
+    new_word, new_mask = np.empty(room, np.int64), np.empty(room, np.uint64)
+    new_start, used = np.zeros(len(group) + 1, np.int64), 0
     for c in range(len(group)):
         for i in range(start[group[c]], start[group[c] + 1]):
             new_word[used], new_mask[used] = word[i], mask[i] & _column(bits, word[i], literal[c])
@@ -138,14 +134,11 @@ def conjoin(
 @compiled
 def best_distinct(
     bits: np.ndarray, start: np.ndarray, word: np.ndarray, mask: np.ndarray,
-    group: np.ndarray, literal: np.ndarray, scores: np.ndarray, keep: np.ndarray, width: int, tie: float,
+    group: np.ndarray, literal: np.ndarray, scores: np.ndarray, among: np.ndarray, width: int, tie: float,
 ) -> np.ndarray:  # fmt: skip
-    """The `width` best kept conjunctions that cover different examples. Of those that tie, the first leads."""
-    waiting = np.flatnonzero(keep)
-    chosen, prints = (
-        np.empty(min(width, len(waiting)), np.int64),
-        np.empty(min(width, len(waiting)), np.uint64),
-    )
+    """The `width` best conjunctions `among` these that cover different examples. On a tie, the first leads."""
+    waiting, room = among.copy(), min(width, len(among))
+    chosen, prints = np.empty(room, np.int64), np.empty(room, np.uint64)
     found, left = 0, len(waiting)
     while left and found < len(chosen):
         top = scores[waiting[0]]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from distbias.learners import bits
 from distbias.learners.catlett import discretise
 
 MOST_BITS = 2**35  # rows times booleans: 4 GiB
+Encoding = Literal["intervals", "thresholds"]
 
 
 class Column(NamedTuple):

@@ -1,7 +1,8 @@
 """The three learners as scikit-learn classifiers."""
 
+from dataclasses import Field
 from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
 import numpy as np
 import pandas as pd
@@ -12,26 +13,31 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from distbias.errors import InputError, unknown
+from distbias.learners import SETTINGS
+from distbias.learners.base import Learner
+from distbias.learners.booleans import Encoding
 from distbias.learners.columns import Columns
-from distbias.learners.rule import RuleLearner, single_feature
+from distbias.learners.rule import Elimination, RuleLearner, Uncovered, Validation, single_feature
 from distbias.learners.training import Training
-from distbias.learners.tree import TreeLearner
+from distbias.learners.tree import Pruning, TreeLearner
 from distbias.metrics import Metric, get_metric
 
-COUNT = Interval(Integral, 1, None, closed="left")
-CONSTRAINTS = {
-    "encoding": [StrOptions({"intervals", "thresholds"})],
-    "uncovered": [StrOptions({"opposite", "majority"})],
-    "validation": [StrOptions({"metric", "accuracy"})],
-    "elimination": [StrOptions({"parent", "bound"})],
-    "pruning": [StrOptions({"reduced_error", "pessimistic"}), None],
-    "beam_width": [COUNT],
-    "min_leaf": [COUNT],
-    "max_length": [COUNT, None],
-    "max_depth": [COUNT, None],
-    "validation_fraction": [Interval(Real, 0, 1, closed="left")],
-    "confidence": [Interval(Real, 0, 1, closed="neither")],
-    "random_state": ["random_state"],
+
+def _constraints(setting: Field[Any]) -> list[Any]:
+    """A setting's type and limits, as scikit-learn checks them."""
+    optional, limits = type(None) in get_args(setting.type), setting.metadata
+    kind = get_args(setting.type)[0] if optional else setting.type
+    if get_origin(kind) is Literal:
+        return [StrOptions(set(get_args(kind))), *[None] * optional]
+    low, closed = (limits["ge"], "left") if "ge" in limits else (limits["gt"], "neither")
+    return [
+        Interval(Integral if kind is int else Real, low, limits.get("lt"), closed=closed),
+        *[None] * optional,
+    ]
+
+
+CONSTRAINTS = {name: _constraints(each) for name, each in SETTINGS.items()} | {
+    "random_state": ["random_state"]
 }
 
 
@@ -39,7 +45,15 @@ class _Classifier(ClassifierMixin, BaseEstimator):
     _parameter_constraints: ClassVar[dict[str, Any]] = CONSTRAINTS
     metric: str | Metric
 
-    def _learner(self, settings: dict[str, Any]) -> RuleLearner | TreeLearner:
+    def __init_subclass__(cls, **options: Any) -> None:
+        """In a subclass's docstring, {name} stands for that setting's description."""
+        super().__init_subclass__(**options)
+        for name, each in SETTINGS.items():
+            cls.__doc__ = cls.__doc__ and cls.__doc__.replace(
+                f"{{{name}}}", f"{each.metadata['description']}."
+            )
+
+    def _learner(self, settings: dict[str, Any]) -> Learner:
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -119,6 +133,18 @@ class _Classifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
+class LearnerClassifier(_Classifier):
+    """Any learner as a classifier. The three below spell out its settings, for `set_params`."""
+
+    def __init__(self, learner: Learner, metric: str | Metric = "gini", random_state: int | None = 0) -> None:
+        self.learner = learner
+        self.metric = metric
+        self.random_state = random_state
+
+    def _learner(self, settings: dict[str, Any]) -> Learner:
+        return self.learner
+
+
 class SingleFeatureClassifier(_Classifier):
     """The one literal that the metric scores best on all training rows (section 4.3).
 
@@ -137,7 +163,11 @@ class SingleFeatureClassifier(_Classifier):
     """
 
     def __init__(
-        self, metric: str | Metric = "gini", *, uncovered: str = "opposite", encoding: str = "intervals"
+        self,
+        metric: str | Metric = "gini",
+        *,
+        uncovered: Uncovered = RuleLearner.uncovered,
+        encoding: Encoding = RuleLearner.encoding,
     ) -> None:
         self.metric = metric
         self.uncovered = uncovered
@@ -160,21 +190,21 @@ class SingleRuleClassifier(_Classifier):
     metric : str or callable
         A metric's name, or a function of ``(p, n, P, N)``.
     beam_width : int
-        Expressions kept at each length.
+        {beam_width}
     max_length : int, optional
-        The most literals in the rule.
+        {max_length}
     validation_fraction : float
-        The share of rows held back to choose the rule's length. With 0, all rows are used to search.
+        {validation_fraction} With 0, all rows are used to search.
     random_state : int, optional
         Seeds the choice of those rows.
-    validation : {"metric", "accuracy"}
-        What judges a rule on the held-back rows.
-    elimination : {"parent", "bound"}
-        Drop an expression that does not beat its parent, or one whose refinements cannot beat the best.
-    uncovered : {"opposite", "majority"}
-        The class of examples that the rule does not cover: the other class, or their own majority.
-    encoding : {"intervals", "thresholds"}
-        A boolean for each interval of a numeric column, or for each cut.
+    validation : str
+        {validation}
+    elimination : str
+        {elimination} A bound is the most that an expression's refinements could score.
+    uncovered : str
+        {uncovered}
+    encoding : str
+        {encoding}
 
     Examples
     --------
@@ -187,15 +217,15 @@ class SingleRuleClassifier(_Classifier):
     def __init__(
         self,
         metric: str | Metric = "gini",
-        beam_width: int = 10,
-        max_length: int | None = None,
-        validation_fraction: float = 0.5,
+        beam_width: int = RuleLearner.beam_width,
+        max_length: int | None = RuleLearner.max_length,
+        validation_fraction: float = RuleLearner.validation_fraction,
         random_state: int | None = 0,
         *,
-        validation: str = "metric",
-        elimination: str = "parent",
-        uncovered: str = "opposite",
-        encoding: str = "intervals",
+        validation: Validation = RuleLearner.validation,
+        elimination: Elimination = RuleLearner.elimination,
+        uncovered: Uncovered = RuleLearner.uncovered,
+        encoding: Encoding = RuleLearner.encoding,
     ) -> None:
         self.metric = metric
         self.beam_width = beam_width
@@ -218,17 +248,17 @@ class TreeClassifier(_Classifier):
     ----------
     metric : str or callable
         A metric's name, or a function of ``(p, n, P, N)``. A split scores as the better of its two sides.
-    pruning : {"reduced_error", "pessimistic", None}
-        Grow on half of the rows and prune on the rest; grow on all and prune as C4.5 does (without
-        raising subtrees); or grow on all and leave it.
+    pruning : str or None
+        {pruning} The first grows on half of the rows and prunes on the rest. The second grows
+        on all, and prunes as C4.5 does (without raising subtrees).
     max_depth : int, optional
-        The most splits between the root and a leaf.
+        {max_depth}
     random_state : int, optional
         Seeds the choice of the rows to prune on.
     min_leaf : int
-        The fewest examples in a leaf.
+        {min_leaf}
     confidence : float
-        For pessimistic pruning. Smaller prunes more.
+        {confidence}
     encoding
         As for `SingleRuleClassifier`.
 
@@ -243,13 +273,13 @@ class TreeClassifier(_Classifier):
     def __init__(
         self,
         metric: str | Metric = "gini",
-        pruning: str | None = "reduced_error",
-        max_depth: int | None = None,
+        pruning: Pruning | None = TreeLearner.pruning,
+        max_depth: int | None = TreeLearner.max_depth,
         random_state: int | None = 0,
         *,
-        min_leaf: int = 1,
-        confidence: float = 0.25,
-        encoding: str = "intervals",
+        min_leaf: int = TreeLearner.min_leaf,
+        confidence: float = TreeLearner.confidence,
+        encoding: Encoding = TreeLearner.encoding,
     ) -> None:
         self.metric = metric
         self.pruning = pruning

@@ -1,51 +1,21 @@
 """The single-rule learner of Figure 4 and section 4.1. A single feature is a rule of length one."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal
 
 import numpy as np
 
+from distbias.geometry.plane import region
 from distbias.learners import bits
-from distbias.learners.booleans import Booleans
+from distbias.learners.base import ENCODING, setting
+from distbias.learners.beam import Expression, beam_search
+from distbias.learners.booleans import Booleans, Encoding
 from distbias.learners.training import Training
-from distbias.metrics.checked import TIE, Checked, beats
+from distbias.metrics.checked import Checked, beats
 
-
-class Expression(NamedTuple):
-    literals: tuple[int, ...]
-    p: float
-    n: float
-    score: float
-
-
-def beam_search(
-    sample: bits.Sample, metric: Checked, width: int, max_length: int | None, elimination: str
-) -> list[Expression]:
-    """Figure 4, by its line numbers. Returns the best expression of each length."""
-    P, N = sample.P, sample.N
-    # Start from the empty conjunction: the first round then does lines 1 and 2.
-    beam: list[tuple[int, ...]] = [()]
-    covered, beam_scores = sample.everything, np.empty(0)
-    best: list[Expression] = []
-    while len(best) != max_length:  # (3)
-        parent, literal, counts = bits.count(sample.bits, sample.split, *covered, 1)  # (4, 5)
-        p, n = counts[0], counts[1]
-        scores = metric(p, n, P, N) if len(p) else p
-        if not best:
-            keep = np.ones(len(p), bool)
-        elif elimination == "parent":  # (8) poor: no better than the expression that it refines
-            keep = beats(scores, beam_scores[parent])
-        else:  # (8) poor: even with all of one class shed, no better than the best so far
-            hope = np.maximum(metric(p, 0 * n, P, N), metric(0 * p, n, P, N))
-            keep = beats(np.maximum(scores, hope), max(expression.score for expression in best))
-        chosen = bits.best_distinct(sample.bits, *covered, parent, literal, scores, keep, width, TIE)  # (11)
-        if not len(chosen):  # (9, 10)
-            break
-        parent, literal, beam_scores = parent[chosen], literal[chosen], scores[chosen]
-        beam = [(*beam[i], k) for i, k in zip(parent.tolist(), literal.tolist(), strict=True)]
-        covered = bits.Groups(*bits.conjoin(sample.bits, *covered, parent, literal))
-        best.append(Expression(beam[0], p[chosen[0]], n[chosen[0]], beam_scores[0]))  # (6, 7)
-    return best
+Uncovered = Literal["opposite", "majority"]
+Validation = Literal["metric", "accuracy"]
+Elimination = Literal["parent", "bound"]
 
 
 @dataclass
@@ -63,6 +33,9 @@ class Rule:
     def size(self) -> int:
         return len(self.expression.literals)
 
+    def traits(self) -> dict[str, float]:
+        return {"size": self.size, "region": region(self.expression.p, self.expression.n, self.P, self.N)}
+
     def predict(self, packed: np.ndarray, rows: int) -> np.ndarray:
         holds = bits.satisfies(packed, rows, np.array(self.expression.literals, np.int64))
         return np.where(holds, self.then, self.otherwise)
@@ -78,13 +51,17 @@ class Rule:
 class RuleLearner:
     """Figure 4 with a reading of each thing that the paper leaves open."""
 
-    beam_width: int = 10
-    max_length: int | None = None
-    validation_fraction: float = 0.5
-    validation: str = "metric"
-    elimination: str = "parent"
-    uncovered: str = "opposite"
-    encoding: str = "intervals"
+    beam_width: int = setting(10, "Expressions that a rule's search keeps at each length", ge=1)
+    max_length: int | None = setting(None, "The most literals in a rule", ge=1)
+    validation_fraction: float = setting(0.5, "The share held back to choose a rule's length", ge=0, lt=1)
+    validation: Validation = setting("metric", "What judges a held-back rule: the `metric`, or `accuracy`")
+    elimination: Elimination = setting(
+        "parent", "Drop what does not beat its `parent`, or has no better `bound`"
+    )
+    uncovered: Uncovered = setting(
+        "opposite", "Uncovered examples get the `opposite` class, or their `majority`"
+    )
+    encoding: Encoding = setting(*ENCODING)
 
     def learn(self, training: Training, metric: Checked) -> Rule:
         grown, held = training.split(self.validation_fraction)
@@ -93,7 +70,7 @@ class RuleLearner:
         )
         expressions = path or [Expression((), grown.P, grown.N, 0.0)]
         rules = [Rule(e, *self._classes(e, grown), grown.P, grown.N, path) for e in expressions]
-        return self._validate(rules, held, metric) if len(rules) > 1 else rules[0]
+        return self._validate(rules, held, metric) if len(rules) > 1 else rules[0]  # (14)
 
     def _classes(self, expression: Expression, grown: bits.Sample) -> tuple[bool, bool]:
         then = bool(expression.p >= expression.n)  # (13)
@@ -116,6 +93,8 @@ class RuleLearner:
         return rules[beats(scores.max(), scores).argmin()]
 
 
-def single_feature(uncovered: str = "opposite", encoding: str = "intervals") -> RuleLearner:
+def single_feature(
+    uncovered: Uncovered = RuleLearner.uncovered, encoding: Encoding = RuleLearner.encoding
+) -> RuleLearner:
     """The best literal. With one length there is nothing to validate, so it is chosen on all rows."""
     return RuleLearner(1, 1, 0.0, uncovered=uncovered, encoding=encoding)

@@ -1,16 +1,19 @@
 """A binary decision tree on the same booleans, grown a level at a time (section 4.3)."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from distbias.learners import bits
-from distbias.learners.booleans import Booleans
+from distbias.learners.base import ENCODING, setting
+from distbias.learners.booleans import Booleans, Encoding
 from distbias.learners.training import Training
 from distbias.metrics.checked import TIE, Checked
 
 # Splits scored in one call of the metric. It bounds memory on large tables.
 BATCH = 2**15
+Pruning = Literal["reduced_error", "pessimistic"]
 
 
 @dataclass
@@ -27,6 +30,9 @@ class Tree:
     def size(self) -> int:
         """The number of leaves."""
         return _leaves(self.literal, self.child)
+
+    def traits(self) -> dict[str, float]:
+        return {"size": self.size}
 
     def predict(self, packed: np.ndarray, rows: int) -> np.ndarray:
         return self.positive[bits.descend(packed, rows, self.literal, self.child)]
@@ -164,11 +170,11 @@ def pessimistic_errors(tree: Tree, confidence: float) -> np.ndarray:
 
 @dataclass(frozen=True)
 class TreeLearner:
-    pruning: str | None = "reduced_error"
-    max_depth: int | None = None
-    min_leaf: int = 1
-    confidence: float = 0.25
-    encoding: str = "intervals"
+    pruning: Pruning | None = setting("reduced_error", "Of a tree: `reduced_error`, `pessimistic` or none")
+    max_depth: int | None = setting(None, "The most tests on a path through a tree", ge=1)
+    min_leaf: int = setting(1, "The fewest examples in a leaf", ge=1)
+    confidence: float = setting(0.25, "Of pessimistic pruning; smaller prunes more", gt=0, lt=1)
+    encoding: Encoding = setting(*ENCODING)
 
     def learn(self, training: Training, metric: Checked) -> Tree:
         fraction = 0.5 if self.pruning == "reduced_error" else 0.0

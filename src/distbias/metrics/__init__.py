@@ -2,19 +2,24 @@
 
 from collections.abc import Iterable
 from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
 
 from distbias.errors import InputError, unknown
-from distbias.metrics import further, paper
+from distbias.metrics.catalogue import CATALOGUE, Metric
 from distbias.metrics.checked import Checked
-from distbias.metrics.paper import Metric
 from distbias.metrics.user import FileMetric
 
+for _module in iter_modules(__path__):  # so that a new metric needs no line here
+    import_module(f"{__name__}.{_module.name}")
+
+# The metrics that the paper compares, and those that docs/analysis-plan.md adds. A new metric joins neither.
 PAPER = ("information_gain", "g_statistic", "gini", "chi_squared", "gain_ratio", "laplace")
 FURTHER = (
     "wracc", "accuracy", "klosgen", "m_estimate", "f_measure", "cosine", "odds_ratio", "foil_gain",
     "j_measure", "hellinger", "kearns_mansour", "mantaras",
 )  # fmt: skip
-BUILT_IN = {name: getattr(paper, name) for name in PAPER} | {name: getattr(further, name) for name in FURTHER}
+BUILT_IN = {name: CATALOGUE[name].function for name in (*PAPER, *FURTHER, *CATALOGUE)}
 
 
 def get_metric(metric: str | Metric) -> Checked:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from distbias.errors import InputError
-from distbias.metrics.paper import Metric, Values
+from distbias.metrics.catalogue import Metric, Values
 
 # Two scores tie when they differ by less than this share of their size. Rounding stays far below it.
 TIE = 1e-11

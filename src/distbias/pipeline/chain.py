@@ -63,20 +63,13 @@ def run_chain(
                 started = time.monotonic()
                 files[notebook] = _run_one(notebook, parameters, stage, folder)
                 if not quiet:
-                    print(
-                        f"[{step}/{len(notebooks)}] {notebook} ({time.monotonic() - started:.0f} s)",
-                        file=sys.stderr,
-                    )
+                    seconds = time.monotonic() - started
+                    print(f"[{step}/{len(notebooks)}] {notebook} ({seconds:.0f} s)", file=sys.stderr)
             if not records.same_origin(record, now := records.describe(Inputs(parameters))):
                 changed = "; ".join(records.changes(record, now)) or "a table's names have changed"
                 raise RunFailure(f"Since the run was planned, {changed}. Nothing was written; run it again.")
-            write_whole(
-                stage / records.NAME,
-                json.dumps(
-                    record | {"files": dict(sorted((others | files).items()))}, indent=2, ensure_ascii=False
-                )
-                + "\n",
-            )
+            whole = record | {"files": dict(sorted((others | files).items()))}
+            write_whole(stage / records.NAME, json.dumps(whole, indent=2, ensure_ascii=False) + "\n")
             stale = [file for name in notebooks for file in old["files"].get(name, [])]
             _publish(stage, folder, [file for made in files.values() for file in made], stale)
 

@@ -1,16 +1,17 @@
 """From parameters to the metrics, data and learners that they name."""
 
+from collections.abc import Callable
 from dataclasses import fields, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from distbias.data.domains import DOMAINS, load_domain
 from distbias.data.tables import Table, load_table
+from distbias.engine.cache import digest_of
+from distbias.engine.cross_validation import Domain, Protocol
+from distbias.engine.study import Study
+from distbias.engine.workers import Workers
 from distbias.errors import InputError, unknown
-from distbias.experiments.cache import digest_of
-from distbias.experiments.cross_validation import Domain, Protocol, check_size
-from distbias.experiments.study import Study
-from distbias.experiments.workers import Workers
 from distbias.geometry.plane import check_point
 from distbias.learners.rule import RuleLearner
 from distbias.learners.tree import TreeLearner
@@ -19,10 +20,11 @@ from distbias.pipeline.parameters import Parameters
 
 
 class Inputs:
-    """Checks at once all that needs no data. The data is read on first use."""
+    """Checks at once all that needs no data. The data is read on first use, once for all who share a `shelf`."""
 
-    def __init__(self, parameters: Parameters) -> None:
+    def __init__(self, parameters: Parameters, shelf: dict[str, Any] | None = None) -> None:
         self.parameters = given = parameters
+        self._shelf = {} if shelf is None else shelf
         check_point(given.point, given.totals)
         self._check_names()
         self._all_metrics = named_metrics([*given.metrics, *given.further_metrics])
@@ -58,21 +60,29 @@ class Inputs:
         if not (given.domains or tables or given.credit):
             raise InputError("The run has no data. Name some domains, or add a table: -p tables FILE:TARGET.")
 
+    def _read(self, source: object, read: Callable[[], Any]) -> Any:
+        if repr(source) not in self._shelf:
+            self._shelf[repr(source)] = read()
+        return self._shelf[repr(source)]
+
     @cached_property
     def tables(self) -> dict[str, Table]:
         return {
-            spec.name: load_table(spec.path, spec.target, spec.positive, spec.options)
+            spec.name: self._read(
+                spec, partial(load_table, spec.path, spec.target, spec.positive, spec.options)
+            )
             for spec in self.parameters.tables
         }
 
     def domain(self, name: str) -> Domain:
-        if name in (spec.name for spec in self.parameters.tables):
+        if spec := next((spec for spec in self.parameters.tables if spec.name == name), None):
             table = self.tables[name]
-            domain = Domain.of(table.X, table.y, (table.negative, table.positive))
-        else:
-            domain = Domain.of(*load_domain(name, self.parameters.credit))
-        check_size(name, domain, self.parameters.folds)
-        return domain
+            return self._read(
+                (name, spec), lambda: Domain.of(table.X, table.y, (table.negative, table.positive))
+            )
+        return self._read(
+            (name, self.parameters.credit), lambda: Domain.of(*load_domain(name, self.parameters.credit))
+        )
 
     def _domains(self) -> dict[str, Domain]:
         names = [*self.parameters.domains, *["credit"] * bool(self.parameters.credit), *self.tables]

@@ -1,24 +1,28 @@
 """Every parameter of a run. They mean the same from `-p`, from YAML and from plain papermill."""
 
+import dataclasses
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from types import NoneType
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 import yaml
 from pydantic import (
-    BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
     StrictBool,
     ValidationError,
+    create_model,
     model_validator,
 )
 
 from distbias.data.domains import NEW_DOMAINS, PAPER_DOMAINS
 from distbias.data.tables import ReadOptions
+from distbias.engine.cross_validation import Protocol
 from distbias.errors import InputError, unknown
+from distbias.learners import SETTINGS
 from distbias.metrics import FURTHER, PAPER
 
 
@@ -53,11 +57,11 @@ def _number(value: Any) -> Any:
 Listed = BeforeValidator(as_list)
 OrNone = BeforeValidator(lambda value: None if _is_none(value) else value)
 Number = BeforeValidator(_number)
-Count = Annotated[int, Number, Field(ge=1)]
+Whole = Annotated[int, Number]
 Text = Annotated[str, BeforeValidator(lambda value: "" if _is_none(value) else str(value))]
 Names = Annotated[list[str], Listed]
 Two = Annotated[list[float], Listed, Field(min_length=2, max_length=2)]
-Probability = Annotated[float, Number, Field(gt=0, lt=1)]
+Share = Annotated[float, Number]
 
 
 class TableSpec(ReadOptions):
@@ -85,47 +89,51 @@ class TableSpec(ReadOptions):
         return ReadOptions(**self.model_dump(include=set(ReadOptions.model_fields)))
 
 
-class Parameters(BaseModel):
-    """docs/parameters.md says what each one does."""
+def _parameter(default: Any, description: str, **limits: Any) -> Any:
+    return Field(default, description=description, **limits)
+
+
+def _of_learner(setting: dataclasses.Field[Any]) -> Any:
+    readers = [Number] * (setting.metadata.keys() > {"description"}) + [OrNone] * (
+        NoneType in get_args(setting.type)
+    )
+    return Annotated[(setting.type, Field(**setting.metadata), *readers)], setting.default
+
+
+_Settings: Any = create_model("_Settings", **{name: _of_learner(each) for name, each in SETTINGS.items()})
+
+
+class Parameters(_Settings):
+    """The learners' settings, and the rest. `make docs` writes the first cells and the reference page from them."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    quick: bool = False
-    metrics: Names = list(PAPER)
-    domains: Names = list(PAPER_DOMAINS)
-    tables: Annotated[list[TableSpec], Listed] = []
-    credit: Text = ""
-    example: str = "heart"
-    point: Two = [75, 25]
-    totals: Two = [100, 100]
+    quick: bool = _parameter(False, "A small run. What you set yourself stays")
+    metrics: Names = _parameter(list(PAPER), "Names, or `file.py:function`")
+    domains: Names = _parameter(list(PAPER_DOMAINS), "Bundled data sets, by name")
+    tables: Annotated[list[TableSpec], Listed] = _parameter([], "Your own data, as `FILE:TARGET[:POSITIVE]`")
+    credit: Text = _parameter("", "`download` or a path, to add the credit domain")
+    example: str = _parameter("heart", "The domain or table of the worked examples")
+    point: Two = _parameter([75, 25], "The point (p, n) of Figure 3a")
+    totals: Two = _parameter([100, 100], "The plane (P, N) of Figures 2 and 3a")
 
-    seed: Annotated[int, Number, Field(ge=0, lt=2**32)] = 0
-    repeats: Count = 10
-    folds: Annotated[int, Number, Field(ge=2)] = 10
+    seed: Whole = _parameter(
+        Protocol().seed, "Of folds, held-back examples and all that is drawn", ge=0, lt=2**32
+    )
+    repeats: Whole = _parameter(Protocol().repeats, "Repeats of the cross-validation", ge=1)
+    folds: Whole = _parameter(Protocol().folds, "Folds in each repeat", ge=2)
 
-    encoding: Literal["intervals", "thresholds"] = "intervals"
-    beam_width: Count = 10
-    max_length: Annotated[Count | None, OrNone] = None
-    elimination: Literal["parent", "bound"] = "parent"
-    validation: Literal["metric", "accuracy"] = "metric"
-    validation_fraction: Annotated[float, Number, Field(ge=0, lt=1)] = 0.5
-    uncovered: Literal["opposite", "majority"] = "opposite"
-    pruning: Annotated[Literal["reduced_error", "pessimistic"] | None, OrNone] = "reduced_error"
-    confidence: Probability = 0.25
-    max_depth: Annotated[Count | None, OrNone] = None
-    min_leaf: Count = 1
+    readings: bool = _parameter(True, "Whether to rerun Table 2 under other readings and seeds")
+    other_seeds: Whole = _parameter(4, "How many further seeds that takes", ge=1)
+    alpha: Share = _parameter(0.05, "The level of significance", gt=0, lt=1)
+    simulations: Whole = _parameter(2000, "Simulated studies of each pitfall", ge=10, le=10_000)
+    resamples: Whole = _parameter(2000, "Resamples for each interval", ge=10, le=100_000)
+    further_metrics: Names = _parameter(list(FURTHER), "Join `metrics` beyond the paper")
+    new_domains: Names = _parameter(list(NEW_DOMAINS), "The second sample of domains")
 
-    readings: bool = True
-    other_seeds: Count = 4
-    alpha: Probability = 0.05
-    simulations: Annotated[int, Number, Field(ge=10, le=10_000)] = 2000
-    resamples: Annotated[int, Number, Field(ge=10, le=100_000)] = 2000
-    further_metrics: Names = list(FURTHER)
-    new_domains: Names = list(NEW_DOMAINS)
-
-    workers: Annotated[int, Number, Field(ge=0)] = 0
-    scheduler: Text = ""
-    output: Text = ""
+    workers: Whole = _parameter(0, "Processes; 0 is one for each core", ge=0)
+    scheduler: Text = _parameter("", "The address of a Dask scheduler")
+    output: Text = _parameter("", "The output folder, if not one under `runs/`")
 
     def changed(self) -> dict[str, Any]:
         """What a notebook must be told, in plain types."""
@@ -144,7 +152,7 @@ class Parameters(BaseModel):
         """What every output of this run must say, if it is not the paper's protocol."""
         if self.quick:
             return "Quick run: not the paper's protocol"
-        usual = (self.repeats, self.folds) == (10, 10)
+        usual = (self.repeats, self.folds) == (Protocol().repeats, Protocol().folds)
         return "" if usual else f"{self.repeats} × {self.folds} folds: not the paper's protocol"
 
 

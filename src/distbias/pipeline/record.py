@@ -6,44 +6,31 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import nbformat
-
 from distbias import __version__
+from distbias.engine.cache import code_digest, digest_of
 from distbias.errors import InputError
-from distbias.experiments.cache import code_digest, digest_of
 from distbias.files import NOTEBOOKS
 from distbias.pipeline.inputs import Inputs
 from distbias.pipeline.parameters import anchored
 
 FORMAT = 1
 NAME = "run.json"
-CODE = ("metrics", "data", "geometry", "learners", "experiments", "report", "pipeline", "notebook.py")
 ORIGIN = ("parameters", "digests", "versions")
-PACKAGES = [
-    "numpy",
-    "scipy",
-    "pandas",
-    "scikit-learn",
-    "numba",
-    "statsmodels",
-    "sympy",
-    "matplotlib",
-    "seaborn",
-    "papermill",
-]
+PACKAGES = (
+    "numpy", "scipy", "pandas", "scikit-learn", "numba", "statsmodels", "sympy", "matplotlib", "seaborn", "papermill",
+)  # fmt: skip
 
 Record = dict[str, Any]
 
 
 def describe(inputs: Inputs) -> Record:
     """The record of a run that has not yet made any file."""
-    sources = [
-        [cell.source for cell in nbformat.read(path, 4).cells] for path in sorted(NOTEBOOKS.glob("*.ipynb"))
-    ]
+    notebooks = (json.loads(path.read_bytes()) for path in sorted(NOTEBOOKS.glob("*.ipynb")))
+    sources = [["".join(cell["source"]) for cell in notebook["cells"]] for notebook in notebooks]
     return {
         "format": FORMAT,
         "parameters": anchored(inputs.parameters.settings(), Path.cwd()),
-        "digests": inputs.digests() | {"code": digest_of([code_digest(*CODE), sources])},
+        "digests": inputs.digests() | {"code": digest_of([code_digest(), sources])},
         "versions": {"distbias": __version__, "python": platform.python_version()}
         | {name: version(name) for name in PACKAGES},
         "files": {},  # for each notebook, the files that it wrote

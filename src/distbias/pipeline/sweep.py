@@ -11,8 +11,8 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
+from distbias.engine.cache import digest_of
 from distbias.errors import InputError, RunFailure, unknown
-from distbias.experiments.cache import digest_of
 from distbias.files import write_whole
 from distbias.pipeline import chain, record
 from distbias.pipeline.inputs import Inputs
@@ -23,34 +23,13 @@ KEYS = ("format", "notebooks", "parameters", "grid")
 MOST_SETTINGS = 10_000
 # The tables that join the sweep's own, and the columns that it keeps of them.
 GATHERED = [
-    "table1",
-    "table2",
-    "table3",
-    "feature_accuracy",
-    "feature_correlation",
-    "tree_accuracy",
-    "tree_correlation",
-    "significance_accuracy",
-    "thesis",
-    "claims",
-]
+    "table1", "table2", "table3", "feature_accuracy", "feature_correlation", "tree_accuracy", "tree_correlation",
+    "significance_accuracy", "thesis", "claims",
+]  # fmt: skip
 COLUMNS = [
-    "learner",
-    "domain",
-    "metric",
-    "metric_a",
-    "metric_b",
-    "point",
-    "group",
-    "domains",
-    "sample",
-    "outcome",
-    "claim",
-    "ours",
-    "paper",
-    "verdict",
-    "note",
-]
+    "learner", "domain", "metric", "metric_a", "metric_b", "point", "group", "domains", "sample", "outcome",
+    "claim", "ours", "paper", "verdict", "note",
+]  # fmt: skip
 
 
 @dataclass
@@ -80,21 +59,20 @@ def plan(path: Path, scheduler: str = "") -> tuple[list[str], list[Setting]]:
         raise InputError(f"{', '.join(both)} is in both `parameters` and `grid`. Keep one.")
     if "output" in fixed | grid:
         raise InputError("A sweep chooses each setting's folder. Give its own with --output.")
-    notebooks, axes = (
-        chain.choose(_values("notebooks", content.get("notebooks"))),
-        {name: ["none"] if values == "none" else _values(name, values) for name, values in grid.items()},
-    )
+    notebooks = chain.choose(_values("notebooks", content.get("notebooks")))
+    axes = {name: ["none"] if values == "none" else _values(name, values) for name, values in grid.items()}
     if empty := [name for name, values in axes.items() if not values]:
         raise InputError(f"The grid gives no values for {empty[0]}.")
     if (size := prod(map(len, axes.values()))) > MOST_SETTINGS:
         raise InputError(f"The grid has {size:,} settings, and the limit is {MOST_SETTINGS:,}. Split it.")
     settings: dict[str, Setting] = {}
+    shelf: dict[str, Any] = {}
     for values in product(*axes.values()):
         varied = dict(zip(axes, values, strict=True))
         given = fixed | varied | ({"scheduler": scheduler} if scheduler else {})
         try:
             parameters = parse(anchored(given, path.resolve().parent))
-            origin = record.describe(Inputs(parameters))
+            origin = record.describe(Inputs(parameters, shelf))
         except InputError as error:
             lists = [name for name in varied if isinstance(getattr(Parameters(), name, None), list)]
             hint = f" In a grid, one value of {lists[0]} is itself a list: [[a, b], [a, c]]." if lists else ""
@@ -164,20 +142,13 @@ def _summarise(settings: list[Setting], folder: Path) -> None:
     frames = []
     for setting, name in product(settings, GATHERED):
         if (path := folder / setting.name / "figures" / f"{name}.csv").exists():
-            table = (
-                pd.read_csv(path, dtype=str, keep_default_na=False)
-                .rename(columns={"r": "ours"})
-                .filter(COLUMNS)
-            )
+            table = pd.read_csv(path, dtype=str, keep_default_na=False).rename(columns={"r": "ours"})
             # Table 3 has a column `domains` of its own.
             varied = {
                 f"{key}_setting" if key in COLUMNS else key: value for key, value in setting.varied.items()
             }
-            frames.append(
-                pd.DataFrame({"setting": setting.name, **varied, "table": name}, index=table.index).join(
-                    table
-                )
-            )
+            keys = pd.DataFrame({"setting": setting.name, **varied, "table": name}, index=table.index)
+            frames.append(keys.join(table.filter(COLUMNS)))
     if not frames:  # an earlier summary would describe settings that have since failed
         for suffix in ("csv", "png", "pdf"):
             (folder / f"sweep.{suffix}").unlink(missing_ok=True)
@@ -187,7 +158,6 @@ def _summarise(settings: list[Setting], folder: Path) -> None:
         write_whole(folder / "sweep.csv", to_csv(table))
         labels = {setting.name: ", ".join(setting.varied.values()) for setting in settings}
         figure = plot_sweep(table, labels, ", ".join(settings[0].varied))
-        for suffix, content in figure_files(
-            figure, next(filter(None, (s.parameters.notice for s in settings)), "")
-        ).items():
+        notice = next(filter(None, (setting.parameters.notice for setting in settings)), "")
+        for suffix, content in figure_files(figure, notice).items():
             write_whole(folder / f"sweep.{suffix}", content)

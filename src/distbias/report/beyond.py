@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from scipy.cluster.hierarchy import dendrogram, linkage
 from scipy.spatial.distance import squareform
 
@@ -13,7 +12,7 @@ from distbias.geometry.kendall import distance_map
 from distbias.metrics.checked import Checked
 from distbias.report.plane import draw_plane
 from distbias.report.results import draw_intervals, draw_regression, name_rows
-from distbias.report.style import ACCENT, GREY, INK, Figure, canvas, label, pair_label
+from distbias.report.style import ACCENT, GREY, INK, Figure, canvas, draw_cells, label, pair_label
 
 
 def plot_maps(pairs: Sequence[tuple[Checked, Checked]]) -> Figure:
@@ -59,21 +58,8 @@ def plot_family(percent: pd.DataFrame) -> Figure:
     branches.spines["left"].set_visible(False)
     branches.set_xlabel("mean distance (%)")
     cells = percent.iloc[order, order].rename(index=label, columns=label)
-    sns.heatmap(
-        cells,
-        ax=matrix,
-        cmap="Purples",
-        vmax=2.3 * percent.max(axis=None) or 1,  # pale enough for dark numbers throughout
-        cbar=False,
-        annot=True,
-        fmt=".1f",
-        annot_kws={"size": 7.5},
-        xticklabels=True,
-        yticklabels=True,
-    )
-    matrix.tick_params(length=0)
-    matrix.tick_params(axis="y", rotation=0)
-    matrix.set_xticks(matrix.get_xticks(), cells.columns, rotation=45, ha="right", rotation_mode="anchor")
+    top = 2.3 * percent.max(axis=None) or 1  # pale enough for dark numbers throughout
+    draw_cells(matrix, cells, 45, cmap="Purples", vmax=top, annot=True, fmt=".1f", annot_kws={"size": 7.5})
     branches.xaxis.set_ticks_position("top")
     branches.xaxis.set_label_position("top")
     branches.spines["top"].set_visible(True)
@@ -105,11 +91,5 @@ def plot_ladder(table: pd.DataFrame) -> Figure:
         draw_intervals(axes, rows, np.arange(len(rows)), ACCENT, "")
         axes.set(title=outcome, xlabel="r with distance, and its 95% interval")
         axes.grid(axis="y")
-        name_rows(
-            axes,
-            [
-                f"{name} ({leaves:.0f} leaves)"
-                for name, leaves in zip(rows["learner"], rows["leaves"], strict=True)
-            ],
-        )
+        name_rows(axes, [f"{row.learner} ({row.leaves:.0f} leaves)" for row in rows.itertuples()])
     return figure

@@ -1,15 +1,17 @@
 """The answer to "does the choice of metric matter on my data?", in a few lines and as one HTML page."""
 
 import base64
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 from jinja2 import Template
 
 from distbias import __version__
+from distbias.engine.study import Study
 from distbias.experiments.distances import mean_areas
-from distbias.experiments.significance import BASELINE, Tested, estimator
-from distbias.experiments.study import Study
+from distbias.experiments.significance import BASELINE, Tested
+from distbias.learners.estimators import LearnerClassifier
 from distbias.report.files import figure_files
 from distbias.report.plane import plot_gallery
 from distbias.report.results import plot_accuracies
@@ -46,8 +48,7 @@ def report(study: Study, tested: Tested, summary: str, alpha: float) -> tuple[st
         tested.chosen.query("learner == 'rule'").groupby("metric")["setting"].agg(lambda each: each.mode()[0])
     )
     rules = {
-        key: estimator(study, "rule", metric)
-        .set_params(beam_width=int(widths[key]))
+        key: LearnerClassifier(replace(study.rule, beam_width=int(widths[key])), metric, study.protocol.seed)
         .fit(domain.X, domain.y)
         .describe(domain.classes)
         for key, metric in study.distinct.items()

@@ -2,32 +2,32 @@
 
 import pandas as pd
 
-from distbias.experiments.claims.ledger import IN_PART, NOT_REPRODUCED, REPRODUCED
+from distbias.experiments.claims.ledger import IN_PART, NOT_REPRODUCED, REPRODUCED, by_id
 from distbias.report.words import listed, number
 
-# For the claims that a reader asks about first: the words for each verdict.
+# For the claims that a reader asks about first, by id: the words for each verdict.
 HEADLINES = {
-    "Table 1's areas": (
+    "table1": (
         "The paper's distances are rebuilt.",
         "Most of the paper's distances are rebuilt.",
         "The paper's distances are not rebuilt.",
     ),
-    "Table 2's accuracies": (
+    "accuracies": (
         "Its accuracies are matched.",
         "Most of its accuracies are matched.",
         "Its accuracies are not matched.",
     ),
-    "r for single rules, all domains": (
+    "r rule overall all": (
         "Its headline correlation, r, between distance and accuracy comes out again.",
         "Its headline correlation, r, between distance and accuracy comes out roughly.",
         "Its headline correlation, r, between distance and accuracy does not come out.",
     ),
-    "Distance in bias goes with difference in accuracy, for simple learners": (
+    "thesis": (
         "That correlation does not hang on any one metric.",
         "But that correlation hangs on a single outlying metric.",
         "The relation is weak at best.",
     ),
-    "The correlation weakens for trees": (
+    "weakens": (
         "It weakens for trees, as reported.",
         "The reported fall for trees appears only in part, and the paper does not describe its trees.",
         "The reported fall for trees does not appear in ours.",
@@ -36,7 +36,7 @@ HEADLINES = {
 
 
 def headline(claims: pd.DataFrame) -> str:
-    verdict = claims.set_index("claim")["verdict"]
+    verdict = by_id(claims)["verdict"]
     words = [
         dict(zip((REPRODUCED, IN_PART, NOT_REPRODUCED), texts, strict=True)).get(verdict[claim])
         for claim, texts in HEADLINES.items()

@@ -16,15 +16,18 @@ from distbias.learners.rule import Rule
 from distbias.metrics import Metric, get_metric
 from distbias.metrics.checked import Checked
 from distbias.report.style import (
+    CENTRED,
     FAINT,
     GREY,
     INK,
+    RING,
     UNCLIPPED,
     Figure,
     canvas,
     colour,
     label,
     legend_below,
+    note,
     pair_label,
 )
 
@@ -132,16 +135,9 @@ def plot_contours(metric: Checked, totals: Pair) -> Figure:
     figure, (axes,) = canvas(4.6, 4.4)
     draw_plane(axes, totals)
     axes.clabel(draw_isometrics(axes, metric, totals, colour(metric.name), 6), fmt="%.2g", fontsize=8)
+    slope, blank = np.degrees(np.arctan2(totals[1], totals[0])), {"color": "white", "pad": 0}
     axes.text(
-        0.5,
-        0.5,
-        "axis line A",
-        transform=axes.transAxes,
-        rotation=np.degrees(np.arctan2(totals[1], totals[0])),
-        ha="center",
-        va="center",
-        color=GREY,
-        bbox={"color": "white", "pad": 0},
+        0.5, 0.5, "axis line A", transform=axes.transAxes, rotation=slope, color=GREY, bbox=blank, **CENTRED
     )
     return figure
 
@@ -173,15 +169,7 @@ def plot_formula(p: np.ndarray, formula: np.ndarray, at: Pair, totals: Pair) -> 
     figure, (axes,) = canvas(4.4, 4.4)
     draw_plane(axes, totals)
     axes.plot(p, formula, color=colour("laplace"), label="equation 8")
-    axes.plot(
-        p[::5],
-        contour("laplace", p[::5], at, totals),
-        "o",
-        color=INK,
-        fillstyle="none",
-        label="root finding",
-        **UNCLIPPED,
-    )
+    axes.plot(p[::5], contour("laplace", p[::5], at, totals), label="root finding", **RING)
     axes.legend(loc="upper left")
     return figure
 
@@ -196,7 +184,7 @@ def plot_regions() -> Figure:
     axes.plot([50, 100], [50, 0], color=GREY, linewidth=0.8)
     for name, (p, n) in POINTS.items():
         axes.plot(p, n, "o", color=INK)
-        axes.annotate(name, (p, n), (-4, -5), textcoords="offset points", ha="right", va="center")
+        note(axes, name, (p, n), (-4, -5), ha="right", va="center")
     return figure
 
 
@@ -217,15 +205,8 @@ def plot_paths(
     figure, grid = _planes(list(rules), (first.P, first.N), 4)
     for axes, (name, rule) in zip(grid, rules.items(), strict=True):
         draw_isometrics(axes, metrics[name], (rule.P, rule.N), FAINT, width=0.8)
-        rivals = [step for step in rule.path if step != rule.expression]
-        axes.plot(
-            [step.p for step in rivals],
-            [step.n for step in rivals],
-            "x",
-            color=GREY,
-            markersize=4,
-            **UNCLIPPED,
-        )
+        rivals = np.reshape([(step.p, step.n) for step in rule.path if step != rule.expression], (-1, 2))
+        axes.plot(*rivals.T, "x", color=GREY, markersize=4, **UNCLIPPED)
         axes.plot(*steps[name], "o-", color=colour(name), markersize=3.5, **UNCLIPPED)
-        axes.plot(*steps[name][:, -1], "o", color=INK, fillstyle="none", markersize=10, **UNCLIPPED)
+        axes.plot(*steps[name][:, -1], markersize=10, **RING)
     return figure

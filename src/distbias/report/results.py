@@ -9,7 +9,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from distbias.experiments.claims.ledger import VERDICTS
-from distbias.experiments.correlation import pearson
 from distbias.report.style import (
     ACCENT,
     FAINT,
@@ -21,9 +20,11 @@ from distbias.report.style import (
     colour,
     label,
     legend_below,
+    note,
     pair_label,
 )
 from distbias.report.words import number
+from distbias.stats.matrices import pearson
 
 OURS: dict[str, Any] = {"marker": "o", "linestyle": "", "markersize": 5}
 PAPER: dict[str, Any] = {"marker": "o", "linestyle": "", "markersize": 8, "fillstyle": "none", "color": GREY}
@@ -61,14 +62,7 @@ def plot_table1(table: pd.DataFrame) -> Figure:
     for axes, (_, part) in zip(figure.axes, table.groupby("point", sort=False), strict=True):
         for y, (ours, paper) in enumerate(zip(part["ours"], part["paper"], strict=True)):
             if abs(paper - ours) > 0.1:
-                axes.annotate(
-                    f"{paper - ours:+.1f}",
-                    (paper, y),
-                    (8, 0),
-                    textcoords="offset points",
-                    va="center",
-                    color=ACCENT,
-                )
+                note(axes, f"{paper - ours:+.1f}", (paper, y), (8, 0), va="center", color=ACCENT)
     return figure
 
 

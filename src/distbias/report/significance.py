@@ -2,23 +2,17 @@
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 
-from distbias.experiments.significance import Ranking
 from distbias.report.results import name_rows
-from distbias.report.style import ACCENT, GREY, INK, Figure, canvas, colour, label, pair_label
+from distbias.report.style import ACCENT, GREY, INK, Figure, canvas, colour, draw_cells, label, pair_label
+from distbias.stats.ranks import Ranking
 
 
 def plot_community(found: pd.DataFrame) -> Figure:
     figure, (axes,) = canvas(6.0, 3.0)
     for (name, counts), shade, shift in zip(found.items(), (GREY, ACCENT), (-0.2, 0.2), strict=True):
-        axes.bar(
-            np.arange(21) + shift,
-            np.bincount(np.minimum(counts, 20), minlength=21) / len(counts),
-            0.4,
-            color=shade,
-            label=name,
-        )
+        shares = np.bincount(np.minimum(counts, 20), minlength=21) / len(counts)
+        axes.bar(np.arange(21) + shift, shares, 0.4, color=shade, label=name)
     axes.set_xticks(range(0, 21, 5), ["0", "5", "10", "15", "20 or more"])
     axes.set(xlabel="researchers, of 100, who find a difference", ylabel="share of simulations")
     axes.legend()
@@ -48,30 +42,12 @@ def plot_survivors(pairs: pd.DataFrame, alpha: float) -> Figure:
     shades = ["#b35806", "#fddbb0", "#f4f4f4", "#cfcbe6", "#542788"]
     for axes, learner in zip(grid, learners, strict=True):
         cells = (
-            pairs[pairs["learner"] == learner]
-            .pivot(index="domain", columns="pair", values="strength")
-            .loc[domains, names]
+            pairs.set_index(["learner", "domain", "pair"])["strength"][learner].unstack().loc[domains, names]
         )
         marks = cells.map({-2: "−", -1: "", 0: "", 1: "", 2: "+"}.get)
-        sns.heatmap(
-            cells,
-            ax=axes,
-            cmap=shades,
-            vmin=-2.5,
-            vmax=2.5,
-            cbar=False,
-            linewidths=1,
-            annot=marks,
-            fmt="",
-            xticklabels=True,
-            yticklabels=True,
-        )
+        draw_cells(axes, cells, 50, cmap=shades, vmin=-2.5, vmax=2.5, linewidths=1, annot=marks, fmt="")
         axes.set(title=f"{learner}s", xlabel="", ylabel="")
-        axes.tick_params(length=0)
-        axes.tick_params(axis="y", rotation=0)
-        axes.set_xticks(
-            axes.get_xticks(), names, rotation=50, ha="right", rotation_mode="anchor", fontsize=8.5
-        )
+        axes.tick_params(axis="x", labelsize=8.5)
     meanings = [
         "second wins",
         "second, only before adjusting",
@@ -97,13 +73,8 @@ def plot_critical_differences(rankings: dict[str, Ranking]) -> Figure:
             (first, last) for first, last in enumerate(reach) if last > first and last not in reach[:first]
         ]
         for row, (first, last) in enumerate(groups):
-            axes.plot(
-                ranks.iloc[[first, last]],
-                [size - 0.2 + 0.3 * row] * 2,
-                color=INK,
-                linewidth=3,
-                solid_capstyle="round",
-            )
+            height = [size - 0.2 + 0.3 * row] * 2
+            axes.plot(ranks.iloc[[first, last]], height, color=INK, linewidth=3, solid_capstyle="round")
         bottom = size + 0.3 * len(groups)
         axes.vlines(ranks, y, bottom, color=GREY, linewidth=0.6)
         name_rows(axes, list(map(label, ranks.index)))

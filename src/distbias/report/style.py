@@ -1,4 +1,4 @@
-"""One look for every figure, and one name and colour for every metric."""
+"""One look for every figure."""
 
 import io
 import zlib
@@ -7,32 +7,14 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.figure import Figure as BaseFigure
 
-INK, GREY, FAINT, ACCENT = "#222222", "#777777", "#dddddd", "#882255"
+from distbias.engine.folds import BASELINE
+from distbias.metrics import CATALOGUE
 
-# The paper's metrics have Okabe and Ito's colours, and the further ones Tol's. Equivalent metrics share one.
-METRICS = {
-    "information_gain": ("information gain", "#0072B2"),
-    "g_statistic": ("G statistic", "#0072B2"),
-    "gini": ("Gini", "#009E73"),
-    "chi_squared": ("χ²", "#009E73"),
-    "gain_ratio": ("gain ratio", "#E69F00"),
-    "laplace": ("Laplace", "#D55E00"),
-    "wracc": ("WRAcc", "#332288"),
-    "accuracy": ("accuracy", "#56B4E9"),
-    "klosgen": ("Klösgen", "#117733"),
-    "m_estimate": ("m-estimate", "#CC6677"),
-    "f_measure": ("F-measure", "#999933"),
-    "cosine": ("cosine", "#663333"),
-    "odds_ratio": ("odds ratio", "#AA4499"),
-    "foil_gain": ("FOIL gain", "#44AA99"),
-    "j_measure": ("J-measure", "#225555"),
-    "hellinger": ("Hellinger", "#6699CC"),
-    "kearns_mansour": ("Kearns-Mansour", "#6699CC"),
-    "mantaras": ("Mántaras", "#997700"),
-    "majority class": ("majority class", GREY),
-}
+INK, GREY, FAINT, ACCENT = "#222222", "#777777", "#dddddd", "#882255"
 # For markers on the edge of a plot. An empty unclipped line would otherwise collapse the layout.
 UNCLIPPED: dict[str, Any] = {"clip_on": False, "in_layout": False}
+RING: dict[str, Any] = {"marker": "o", "linestyle": "", "color": INK, "fillstyle": "none", **UNCLIPPED}
+CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 USERS_COLOURS = ["#CC79A7", "#000000", "#882255", "#222255", "#666633"]
 
 mpl.rcParams.update(
@@ -72,15 +54,13 @@ def canvas(
 
 
 def label(metric: str) -> str:
-    return METRICS[metric][0] if metric in METRICS else metric
+    return CATALOGUE[metric].label if metric in CATALOGUE else metric
 
 
 def colour(metric: str) -> str:
-    return (
-        METRICS[metric][1]
-        if metric in METRICS
-        else USERS_COLOURS[zlib.crc32(metric.encode()) % len(USERS_COLOURS)]
-    )
+    if metric in CATALOGUE:
+        return CATALOGUE[metric].colour
+    return GREY if metric == BASELINE else USERS_COLOURS[zlib.crc32(metric.encode()) % len(USERS_COLOURS)]
 
 
 def pair_label(a: str, b: str) -> str:
@@ -89,3 +69,18 @@ def pair_label(a: str, b: str) -> str:
 
 def legend_below(figure: Figure, axes: Any, columns: int = 6) -> None:
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=columns)
+
+
+def note(axes: Any, text: str, at: tuple[float, float], offset: tuple[float, float], **style: Any) -> None:
+    """Text beside a point. The offset is in printer's points, so it does not change with the scale."""
+    axes.annotate(text, at, offset, textcoords="offset points", **style)
+
+
+def draw_cells(axes: Any, cells: Any, slant: float, **style: Any) -> None:
+    """A frame as a heat map, with every row and column named."""
+    from seaborn import heatmap
+
+    heatmap(cells, ax=axes, cbar=False, xticklabels=True, yticklabels=True, **style)
+    axes.tick_params(length=0)
+    axes.tick_params(axis="y", rotation=0)
+    axes.set_xticks(axes.get_xticks(), cells.columns, rotation=slant, ha="right", rotation_mode="anchor")

@@ -4,7 +4,7 @@ from textwrap import fill
 
 from distbias.learners.booleans import Booleans
 from distbias.learners.tree import Tree
-from distbias.report.style import GREY, Figure, canvas
+from distbias.report.style import CENTRED, GREY, Figure, canvas, note
 
 
 def plot_tree(tree: Tree, booleans: Booleans, classes: tuple[str, str], depth: int = 4) -> Figure:
@@ -29,36 +29,17 @@ def plot_tree(tree: Tree, booleans: Booleans, classes: tuple[str, str], depth: i
     figure, (axes,) = canvas(1.75 * (deepest + 1), 0.62 * ends + 0.4)
     for level, start, stop, answer in edges:
         axes.plot([level, level, level + 1], [start, stop, stop], color=GREY, linewidth=0.9)
-        axes.annotate(
-            answer,
-            (level + 0.42, stop),
-            (0, 2),
-            textcoords="offset points",
-            ha="right",
-            color=GREY,
-            fontsize=8,
-        )
+        note(axes, answer, (level + 0.42, stop), (0, 2), ha="right", color=GREY, fontsize=8)
     for node, level, height in boxes:
         p, n, positive = tree.p[node], tree.n[node], int(tree.positive[node])
         if tree.literal[node] < 0:
-            text, face = (
-                f"{fill(classes[positive], 20)}\n{p if positive else n:.0f} of {p + n:.0f}",
-                ("#e3eef7", "#f8e6d8")[positive],
-            )
+            text = f"{fill(classes[positive], 20)}\n{p if positive else n:.0f} of {p + n:.0f}"
+            face = ("#e3eef7", "#f8e6d8")[positive]
         else:
-            text, face = (
-                fill(booleans.describe(tree.literal[node]) + "?" if level < depth else "more splits", 18),
-                "white",
-            )
-        axes.text(
-            level,
-            height,
-            text,
-            ha="center",
-            va="center",
-            fontsize=8,
-            bbox={"boxstyle": "round", "facecolor": face, "edgecolor": GREY},
-        )
+            text = fill(booleans.describe(tree.literal[node]) + "?" if level < depth else "more splits", 18)
+            face = "white"
+        box = {"boxstyle": "round", "facecolor": face, "edgecolor": GREY}
+        axes.text(level, height, text, fontsize=8, bbox=box, **CENTRED)
     axes.set(xlim=(-0.5, deepest + 0.5), ylim=(ends - 0.5, -0.5))
     axes.set_axis_off()
     return figure

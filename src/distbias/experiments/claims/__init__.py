@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from distbias.experiments.claims import geometry, learning
-from distbias.experiments.claims.ledger import judge_all
-from distbias.experiments.evidence import Evidence
+from distbias.experiments.claims import geometry, learning  # noqa: F401  (they enter their claims)
+from distbias.experiments.claims.evidence import Evidence
+from distbias.experiments.claims.ledger import CLAIMS, judge_all
 
 
 def verdicts(evidence: Evidence) -> pd.DataFrame:
-    return judge_all([*geometry.CLAIMS, *learning.CLAIMS], evidence)
+    return judge_all(CLAIMS.values(), evidence)

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from distbias.experiments.evidence import Evidence, NotTestable
+from distbias.experiments.claims.evidence import Evidence, NotTestable
 
-VERDICTS = REPRODUCED, IN_PART, NOT_REPRODUCED, NOT_TESTABLE = (
-    "reproduced",
-    "reproduced in part",
-    "not reproduced",
-    "not testable",
-)
+REPRODUCED, IN_PART = "reproduced", "reproduced in part"
+NOT_REPRODUCED, NOT_TESTABLE = "not reproduced", "not testable"
+VERDICTS = REPRODUCED, IN_PART, NOT_REPRODUCED, NOT_TESTABLE
 
 
 class Finding(NamedTuple):
     ours: str
     uncertainty: str
     verdict: str
+
+
+Judge = Callable[[Evidence], Finding]
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,21 @@ class Claim:
     paper: str
     rule: str  # how the verdict is reached, in words
     evidence: str  # the notebook that shows it
-    judge: Callable[[Evidence], Finding]
+    judge: Judge
 
 
-def claim(
-    text: str, section: str, paper: str, rule: str, evidence: str
-) -> Callable[[Callable[[Evidence], Finding]], Claim]:
-    return lambda judge: Claim(text, section, paper, rule, evidence, judge)
+CLAIMS: dict[str, Claim] = {}  # by id, in the order of the ledger
+
+
+def claim(text: str, section: str, paper: str, evidence: str, id: str = "") -> Callable[[Judge], Claim]:
+    """Enter a claim in the ledger. The function's docstring is its rule, and the function's name its id."""
+
+    def enter(judge: Judge) -> Claim:
+        rule = " ".join(str(judge.__doc__).split())
+        CLAIMS[id or judge.__name__] = entered = Claim(text, section, paper, rule, evidence, judge)
+        return entered
+
+    return enter
 
 
 def grade(whole: bool, part: bool = False) -> str:
@@ -60,3 +68,8 @@ def judge_all(claims: Iterable[Claim], evidence: Evidence) -> pd.DataFrame:
             finding = Finding(str(reason), "", NOT_TESTABLE)
         rows.append((each.claim, each.section, each.paper, *finding, each.rule, f"{each.evidence}.ipynb"))
     return pd.DataFrame(rows, columns=["claim", "section", "paper", *Finding._fields, "rule", "evidence"])
+
+
+def by_id(claims: pd.DataFrame) -> pd.DataFrame:
+    """The table of claims, as computed or as read from its file, with their ids as its index."""
+    return claims.set_axis(claims["claim"].map({each.claim: id for id, each in CLAIMS.items()}).rename(None))

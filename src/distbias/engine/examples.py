@@ -6,23 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from distbias.experiments.cross_validation import Domain
-from distbias.experiments.folds import Learner
+from distbias.engine.cross_validation import Domain
 from distbias.learners import bits
+from distbias.learners.base import Learner
 from distbias.learners.booleans import Booleans
-from distbias.learners.columns import Columns
 from distbias.learners.rule import Rule, RuleLearner
-from distbias.learners.training import Training
 from distbias.metrics.checked import Checked
-
-
-def _training(domain: Domain, encoding: str, seed: int) -> Training:
-    return Training(Columns.of(domain.X).encode(domain.X), domain.y, np.arange(len(domain.y)), encoding, seed)
 
 
 def literals_of(domain: Domain) -> pd.DataFrame:
     """Every literal in words, with its p and n."""
-    training = _training(domain, "intervals", 0)
+    training = domain.whole(RuleLearner.encoding, 0)
     sample = training.split(0)[0]
     _, literals, counts = bits.count(sample.bits, sample.split, *sample.everything, 1)
     words = map(training.booleans.describe, literals)
@@ -33,13 +27,13 @@ def fit_whole(
     domain: Domain, learner: Learner, metrics: Mapping[str, Checked], seed: int
 ) -> tuple[Booleans, dict[str, Any]]:
     """A model for each metric, and the booleans that put them into words."""
-    training = _training(domain, learner.encoding, seed)
+    training = domain.whole(learner.encoding, seed)
     return training.booleans, {name: learner.learn(training, metric) for name, metric in metrics.items()}
 
 
 def steps_of(domain: Domain, learner: RuleLearner, rule: Rule, seed: int) -> np.ndarray:
     """Two rows, p and n: what a rule of `fit_whole` covers with none of its literals, with one, and so on."""
-    grown = _training(domain, learner.encoding, seed).split(learner.validation_fraction)[0]
+    grown = domain.whole(learner.encoding, seed).split(learner.validation_fraction)[0]
     prefixes = np.where(
         np.tri(rule.size + 1, rule.size, -1), np.array(rule.expression.literals, np.int64), -1
     )

@@ -7,10 +7,10 @@ import pandas as pd
 
 from distbias.data import printed
 from distbias.data.domains import PAPER_DOMAINS
+from distbias.engine.study import Study
 from distbias.experiments.accuracy import printed_rows
 from distbias.experiments.distances import Areas, by_region, skew, three_points
-from distbias.experiments.study import Study
-from distbias.experiments.thesis import OUTCOMES, outcomes
+from distbias.experiments.thesis import outcomes
 from distbias.geometry.isometrics import contour
 from distbias.metrics import PAPER
 
@@ -73,6 +73,6 @@ def gather(study: Study, resamples: int) -> Evidence:
         evidence.accuracy["unpruned tree"] = unpruned.mean("tree")
         evidence.sd, evidence.share = results.sd("rule"), four.shares
         evidence.region = results.mean("rule", "region").mean(axis=1)
-        evidence.disagreement = outcomes(results, "rule")[OUTCOMES[1]][0]
+        evidence.disagreement = outcomes(results, "rule")["disagreement"].matrix
         evidence.twins = six.twins(six.run("rule"))
     return evidence

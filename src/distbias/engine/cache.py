@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+import re
 import zlib
 from collections.abc import Callable
 from functools import cache
@@ -16,12 +17,23 @@ T = TypeVar("T")
 
 @cache
 def code_digest(*parts: str) -> str:
-    """A digest of some of our files and folders, and of the libraries that they compute with."""
+    """A digest of some modules, of all of each part of distbias that they lean on, and of the libraries.
+
+    A module passes its `__file__`. With no parts, this is the digest of the whole package.
+    """
     digest = hashlib.sha256(" ".join(map(version, ["numpy", "scipy", "scikit-learn"])).encode())
-    for path in (PACKAGE / part for part in parts):
-        for file in sorted(path.rglob("*.py")) if path.is_dir() else [path]:
-            digest.update(file.read_bytes())
+    files = [file for part in parts or ["."] for file in _files(PACKAGE / part)]
+    for file in files:  # it grows as imports are found
+        digest.update(source := file.read_bytes())
+        for name in re.findall(rb"^ *(?:from|import) distbias\.(\w+)", source, re.MULTILINE):
+            files += [found for found in _files(PACKAGE / name.decode()) if found not in files]
     return digest.hexdigest()
+
+
+@cache
+def _files(part: Path) -> list[Path]:
+    found = part.rglob("*.py") if part.is_dir() else [part.with_suffix(".py")]
+    return sorted(file for file in found if "_bundled" not in file.relative_to(PACKAGE).parts)
 
 
 def digest_of(value: object) -> str:

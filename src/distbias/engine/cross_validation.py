@@ -3,29 +3,24 @@
 import hashlib
 import warnings
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from distbias.engine import cache
+from distbias.engine.folds import run_repeat
+from distbias.engine.workers import Workers
 from distbias.errors import InputError
-from distbias.experiments import cache
-from distbias.experiments.folds import Learner, run_repeat
-from distbias.experiments.workers import Workers
+from distbias.learners.base import Learner
+from distbias.learners.booleans import Encoded
 from distbias.learners.columns import Columns
+from distbias.learners.training import Training
 from distbias.metrics.checked import Checked
 
-CODE = (
-    "metrics",
-    "learners",
-    "geometry/plane.py",
-    "experiments/folds.py",
-    "experiments/tabulated.py",
-    "experiments/cross_validation.py",
-)
 WORTH_WORKERS = 3000  # models; fewer are fitted before workers have started
 
 
@@ -34,6 +29,7 @@ class Domain:
     X: pd.DataFrame
     y: np.ndarray
     classes: tuple[str, str]  # in words: the negative class, then the positive
+    _wholes: dict[tuple[str, int], Training] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, X: pd.DataFrame, y: pd.Series, classes: tuple[str, str] | None = None) -> "Domain":
@@ -44,13 +40,25 @@ class Domain:
         return int(self.y.sum()), int((~self.y).sum())
 
     @cached_property
+    def table(self) -> Encoded:
+        return Columns.of(self.X).encode(self.X)
+
+    @cached_property
     def digest(self) -> str:
         """Of the content alone: a renamed or resaved file has the same one."""
-        table = Columns.of(self.X).encode(self.X)
+        table = self.table
         digest = hashlib.sha256(repr([(column.kind, column.values) for column in table.columns]).encode())
         for array in (self.y, table.codes.T, *table.numbers.values()):
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()
+
+    def whole(self, encoding: str, seed: int) -> Training:
+        """All of the rows as one training set, prepared once."""
+        if (encoding, seed) not in self._wholes:
+            self._wholes[encoding, seed] = Training(
+                self.table, self.y, np.arange(len(self.y)), encoding, seed
+            )
+        return self._wholes[encoding, seed]
 
 
 class Protocol(NamedTuple):
@@ -59,12 +67,18 @@ class Protocol(NamedTuple):
     folds: int = 10
 
 
+class Key(NamedTuple):
+    learner: str
+    domain: str
+    metric: str
+
+
 @dataclass
 class Results:
-    """`frame` has a row for each learner, domain, metric and repeat: accuracy in percent, size and region."""
+    """`frame` has a row for each learner, domain, metric and repeat: accuracy in percent, and the models' traits."""
 
     frame: pd.DataFrame
-    predictions: dict[tuple[str, str, str], np.ndarray]  # by (learner, domain, metric): repeats by rows
+    predictions: dict[tuple[str, str, str], np.ndarray]  # by Key: repeats by rows
 
     def mean(self, learner: str, column: str = "accuracy") -> pd.DataFrame:
         """Domains by metrics."""
@@ -112,58 +126,44 @@ def cross_validate(
     workers: Workers,
 ) -> Results:
     """Run what the cache lacks. Each domain is stored as it finishes, so a crash loses little."""
+    code = cache.code_digest(__file__)
     entries = {
-        (learner, domain, metric): cache.entry(
-            cache.code_digest(*CODE),
-            learners[learner],
-            domains[domain].digest,
-            metrics[metric].digest,
-            protocol,
+        Key(learner, name, metric): cache.entry(
+            code, learners[learner], domain.digest, metrics[metric].digest, protocol
         )
-        for learner, domain, metric in product(learners, domains, metrics)
+        for learner, (name, domain), metric in product(learners, domains.items(), metrics)
     }
     done = {key: cache.load(entry) for key, entry in entries.items()}
-    missing: dict[str, list[tuple[str, str, str]]] = {}
+    missing: dict[str, list[Key]] = {}
     for key in (key for key, result in done.items() if result is None):
-        missing.setdefault(key[1], []).append(key)
+        missing.setdefault(key.domain, []).append(key)
 
     def tasks() -> Iterator[tuple[object, ...]]:
         for name, keys in missing.items():
-            domain = domains[name]
-            check_size(name, domain, protocol.folds)
-            table = Columns.of(domain.X).encode(domain.X)
-            jobs = [(learners[learner], metrics[metric]) for learner, _, metric in keys]
+            domain, jobs = domains[name], [(learners[key.learner], metrics[key.metric]) for key in keys]
             for repeat, fold_of in enumerate(stratified_folds(domain.y, protocol)):
-                yield table, domain.y, fold_of, (protocol.seed, repeat), jobs
+                yield domain.table, domain.y, fold_of, (protocol.seed, repeat), jobs
 
     fits = sum(map(len, missing.values())) * protocol.repeats * protocol.folds
     rows = max((len(domains[name].y) for name in missing), default=0)
     finished = workers.map(run_repeat, tasks(), small=fits < WORTH_WORKERS and rows < 20_000)
     for keys in missing.values():
-        predictions, shapes = (
-            np.stack(part, 1) for part in zip(*(next(finished) for _ in range(protocol.repeats)), strict=True)
-        )
-        for i, key in enumerate(keys):
-            done[key] = np.packbits(predictions[i], axis=1), shapes[i].copy()
+        repeats = [next(finished) for _ in range(protocol.repeats)]
+        for job, key in enumerate(keys):
+            packed = np.packbits([repeat.predictions[job] for repeat in repeats], axis=1)
+            done[key] = {"packed": packed, "traits": [repeat.traits[job] for repeat in repeats]}
             cache.store(entries[key], done[key])
     next(finished, None)  # lets the workers go
-    return _tidy(done, domains, protocol.repeats)
+    return _tidy(done, domains)
 
 
-def _tidy(
-    done: dict[tuple[str, str, str], tuple[np.ndarray, np.ndarray]],
-    domains: Mapping[str, Domain],
-    repeats: int,
-) -> Results:
-    predictions = {
-        key: np.unpackbits(packed, axis=1, count=len(domains[key[1]].y)).view(bool)
-        for key, (packed, _) in done.items()
-    }
-    frame = pd.DataFrame(
-        [(*key, r) for key in done for r in range(repeats)], columns=["learner", "domain", "metric", "repeat"]
-    )
-    frame["accuracy"] = np.concatenate(
-        [100 * (guess == domains[key[1]].y).mean(axis=1) for key, guess in predictions.items()]
-    )
-    frame[["size", "region"]] = np.concatenate([shapes for _, shapes in done.values()])
-    return Results(frame, predictions)
+def _tidy(done: dict[Key, Any], domains: Mapping[str, Domain]) -> Results:
+    rows = []
+    predictions: dict[tuple[str, str, str], np.ndarray] = {}
+    for key, result in done.items():
+        y = domains[key.domain].y
+        predictions[key] = np.unpackbits(result["packed"], axis=1, count=len(y)).view(bool)
+        accuracy = 100 * (predictions[key] == y).mean(axis=1)
+        for repeat, traits in enumerate(result["traits"]):
+            rows.append({**key._asdict(), "repeat": repeat, "accuracy": accuracy[repeat], **traits})
+    return Results(pd.DataFrame(rows), predictions)

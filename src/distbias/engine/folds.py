@@ -3,17 +3,23 @@
 This module imports neither pandas nor scikit-learn, so a worker starts quickly.
 """
 
+from collections import Counter
+from typing import NamedTuple
+
 import numpy as np
 
-from distbias.experiments.tabulated import Tabulated
-from distbias.geometry.plane import region
+from distbias.engine.tabulated import Tabulated
+from distbias.learners.base import Learner
 from distbias.learners.booleans import Encoded
-from distbias.learners.rule import Rule, RuleLearner
 from distbias.learners.training import Training
-from distbias.learners.tree import TreeLearner
 from distbias.metrics.checked import Checked
 
-Learner = RuleLearner | TreeLearner
+BASELINE = "majority class"
+
+
+class Repeat(NamedTuple):
+    predictions: np.ndarray  # jobs by rows, each made out of fold
+    traits: list[dict[str, float]]  # for each job, the means over its models
 
 
 def run_repeat(
@@ -22,11 +28,11 @@ def run_repeat(
     fold_of: np.ndarray,
     seed: tuple[int, int],
     jobs: list[tuple[Learner, Checked]],
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each job, the out-of-fold prediction of every row; and its models' mean size and region."""
+) -> Repeat:
     tabulated = {metric: Tabulated(metric) for _, metric in jobs}
     folds = int(fold_of.max()) + 1
-    predictions, shapes = np.empty((len(jobs), len(y)), bool), np.zeros((len(jobs), 2))
+    predictions = np.empty((len(jobs), len(y)), bool)
+    sums: list[Counter[str]] = [Counter() for _ in jobs]
     for fold in range(folds):
         train, test = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
         for encoding in {learner.encoding for learner, _ in jobs}:
@@ -36,7 +42,5 @@ def run_repeat(
                 if learner.encoding == encoding:
                     model = learner.learn(training, tabulated[metric])
                     predictions[i, test] = model.predict(packed, len(test))
-                    shapes[i, 0] += model.size
-                    if isinstance(model, Rule):
-                        shapes[i, 1] += region(model.expression.p, model.expression.n, model.P, model.N)
-    return predictions, shapes / folds
+                    sums[i].update(model.traits())
+    return Repeat(predictions, [{name: total / folds for name, total in each.items()} for each in sums])

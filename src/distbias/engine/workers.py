@@ -6,8 +6,8 @@ from itertools import starmap
 from typing import Any, NamedTuple
 
 from distbias import __version__
+from distbias.engine.cache import code_digest
 from distbias.errors import InputError
-from distbias.experiments.cache import code_digest
 
 _started: set[int] = set()  # joblib keeps its workers for the next call
 
@@ -56,7 +56,7 @@ class Workers(NamedTuple):
             raise InputError(
                 f"The cluster needs workers with distbias {__version__} installed: {error!r}"
             ) from error
-        if digests != {_code_here()}:
+        if digests != {code_digest()}:
             client.close()
             raise InputError(
                 "The cluster has other versions of distbias, numpy, scipy or scikit-learn than this machine."
@@ -72,4 +72,4 @@ class Workers(NamedTuple):
 
 
 def _code_here() -> str:
-    return code_digest("metrics", "learners", "geometry", "experiments")
+    return code_digest()

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import numpy as np
 
 from distbias.learners.bits import compiled
+from distbias.metrics.catalogue import Values
 from distbias.metrics.checked import Checked
-from distbias.metrics.paper import Values
 
 MOST_POINTS = 600_000  # 5 MB
 CALL = 3000  # a call of a metric costs about as much as this many points

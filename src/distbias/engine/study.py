@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from distbias.experiments.cross_validation import Domain, Protocol, Results, cross_validate
-from distbias.experiments.folds import Learner
-from distbias.experiments.workers import Workers
+from distbias.engine.cross_validation import Domain, Protocol, Results, check_size, cross_validate
+from distbias.engine.workers import Workers
 from distbias.geometry.kendall import equivalents
+from distbias.learners.base import Learner
 from distbias.learners.rule import RuleLearner, single_feature
 from distbias.learners.tree import TreeLearner
 from distbias.metrics.checked import Checked
@@ -19,7 +19,9 @@ from distbias.metrics.checked import Checked
 @dataclass(frozen=True)
 class Study:
     metrics: dict[str, Checked]
-    load: Callable[[], dict[str, Domain]]  # called on first use: the chapters on geometry read no data
+    load: Callable[
+        [], dict[str, Domain]
+    ]  # called on first use, so that work on the metrics alone reads no data
     protocol: Protocol = field(default_factory=Protocol)
     rule: RuleLearner = field(default_factory=RuleLearner)
     tree: TreeLearner = field(default_factory=TreeLearner)
@@ -27,7 +29,10 @@ class Study:
 
     @cached_property
     def domains(self) -> dict[str, Domain]:
-        return self.load()
+        domains = self.load()
+        for name, domain in domains.items():
+            check_size(name, domain, self.protocol.folds)
+        return domains
 
     @cached_property
     def groups(self) -> dict[str, list[str]]:
@@ -69,19 +74,11 @@ class Study:
     def twins(self, results: Results) -> pd.DataFrame:
         """For each metric that orders as an earlier one does: how many of their predictions differ."""
         rows = []
-        for first, (_, *others) in self.groups.items():
-            for other in others:
-                pairs = [
-                    (guess, results.predictions[learner, domain, other])
-                    for (learner, domain, metric), guess in results.predictions.items()
-                    if metric == first
-                ]
-                rows.append(
-                    (
-                        first,
-                        other,
-                        sum(a.size for a, _ in pairs),
-                        sum(np.count_nonzero(a != b) for a, b in pairs),
-                    )
-                )
+        for first, other in ((first, other) for first, names in self.groups.items() for other in names[1:]):
+            differ = [
+                guess != results.predictions[learner, domain, other]
+                for (learner, domain, metric), guess in results.predictions.items()
+                if metric == first
+            ]
+            rows.append((first, other, sum(each.size for each in differ), sum(map(np.count_nonzero, differ))))
         return pd.DataFrame(rows, columns=["metric_a", "metric_b", "predictions", "different"])

@@ -1,0 +1,127 @@
+"""Write what the docs and the notebooks' first cells repeat of the code and of figures/. `make docs` runs this."""
+
+import inspect
+import re
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import pandas as pd
+
+from distbias.experiments.claims.ledger import NOT_REPRODUCED, VERDICTS, by_id
+from distbias.metrics import BUILT_IN, CATALOGUE
+from distbias.pipeline.parameters import Parameters
+from distbias.report.findings import HEADLINES, headline
+from distbias.report.words import listed
+
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
+LIMITS = [("ge", "from"), ("gt", "over"), ("le", "to"), ("lt", "under")]
+
+
+def table(header: list[str], rows: Any) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def summary() -> str:
+    claims = by_id(pd.read_csv(ROOT / "figures" / "claims.csv", dtype=str))
+    tally = claims["verdict"].value_counts().reindex(VERDICTS, fill_value=0)
+    chosen = claims.index.isin([*HEADLINES, "chi_squared"])
+    shown = pd.concat([claims[chosen], claims[~chosen & (claims["verdict"] == NOT_REPRODUCED)]])
+    return "\n".join(
+        [
+            f"**{headline(claims)}**",
+            "",
+            f"Of {len(claims)} claims, {listed(f'{count} are {verdict}' for verdict, count in tally.items())}.",
+            "Here are the main ones, and all that are not reproduced.",
+            "",
+            table(
+                ["Claim", "The paper", "Ours", "Verdict"],
+                shown[["claim", "paper", "ours", "verdict"]].to_numpy(),
+            ),
+            "",
+            "Beyond the paper:",
+            "",
+            *(f"- {finding}" for finding in pd.read_csv(ROOT / "figures" / "extensions.csv")["finding"]),
+        ]
+    )
+
+
+def metrics() -> str:
+    rows = []
+    for name, function in BUILT_IN.items():
+        definition, entry = " ".join((inspect.getdoc(function) or "").split()), CATALOGUE[name]
+        rows.append(
+            [f"`{name}`", definition, "yes" * hasattr(function, "__wrapped__"), entry.family, entry.source]
+        )
+    return table(["Name", "Definition", "One-sided", "Family", "Source"], rows)
+
+
+def default(name: str) -> str:
+    value = Parameters.model_fields[name].default
+    if isinstance(value, list) and len(value) > 2:
+        return f"the {len(value)} from {value[0]} to {value[-1]}"
+    return "none" if value in (None, "", []) else str(value)
+
+
+def kind(name: str) -> str:
+    """A plain type. papermill cannot read a union or a Literal."""
+    field = Parameters.model_fields[name]
+    return "int" if field.default is None else type(field.default).__name__
+
+
+def first_cell(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    return next(cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", []))
+
+
+def declared(notebook: nbformat.NotebookNode) -> list[str]:
+    return re.findall(r"^(\w+)(?::| =)", first_cell(notebook).source, re.MULTILINE)
+
+
+def with_first_cell(path: Path) -> str:
+    """The cell chooses its parameters, and `Parameters` gives each its type, meaning and default."""
+    notebook = nbformat.read(path, 4)
+    lines = [
+        "from distbias.notebook import UNSET",
+        "",
+        "# To set a parameter, put a value in place of UNSET.",
+    ]
+    for name in declared(notebook):
+        meaning = str(Parameters.model_fields[name].description).replace("`", "")
+        lines.append(f"{name}: {kind(name)} = UNSET  # {meaning}. Default: {default(name)}")
+    first_cell(notebook).source = "\n".join(lines)
+    return nbformat.writes(notebook) + "\n"
+
+
+def parameters() -> str:
+    chapters = {str(int(path.name[:2])): declared(nbformat.read(path, 4)) for path in NOTEBOOKS}
+    rows = []
+    for name in dict.fromkeys(name for names in chapters.values() for name in names):
+        field, used = Parameters.model_fields[name], [key for key, names in chapters.items() if name in names]
+        limits = [
+            f"{words} {getattr(each, key):,}"
+            for each in field.metadata
+            for key, words in LIMITS
+            if hasattr(each, key)
+        ]
+        unbroken = len(used) > 2 and int(used[-1]) - int(used[0]) == len(used) - 1
+        where = f"{used[0]}–{used[-1]}" if unbroken else ", ".join(used)
+        rows.append([f"`{name}`", str(field.description), default(name), ", ".join(limits), where])
+    return table(["Name", "Meaning", "Default", "Limits", "Chapters"], rows)
+
+
+def with_part(path: Path, name: str, text: str) -> str:
+    before, start, rest = path.read_text("utf-8").partition(f"<!-- {name} -->\n")
+    return f"{before}{start}{text}\n{rest[rest.index(f'<!-- end of {name} -->') :]}"
+
+
+def generated() -> dict[Path, str]:
+    """What each file should hold."""
+    parts = {"README.md": summary, "docs/metrics.md": metrics, "docs/parameters.md": parameters}
+    pages = {ROOT / page: with_part(ROOT / page, part.__name__, part()) for page, part in parts.items()}
+    return pages | {path: with_first_cell(path) for path in NOTEBOOKS}
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        path.write_text(text, "utf-8")

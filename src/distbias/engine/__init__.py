@@ -1,0 +1,1 @@
+"""How work is run: studies, folds, cross-validation, tuning, workers, the cache. It knows nothing of the paper."""

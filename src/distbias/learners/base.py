@@ -1,0 +1,38 @@
+"""What a learner is. The engine, the estimators and a run's parameters know no more of one than this."""
+
+from dataclasses import field
+from typing import Any, Protocol
+
+import numpy as np
+
+from distbias.learners.booleans import Booleans, Encoding
+from distbias.learners.training import Training
+from distbias.metrics.checked import Checked
+
+
+class Model(Protocol):
+    def predict(self, packed: np.ndarray, rows: int) -> np.ndarray:
+        """Whether each row is positive. `packed` comes from `Booleans.pack`."""
+
+    def describe(self, booleans: Booleans, classes: tuple[str, str]) -> str:
+        """The model in words."""
+
+    def traits(self) -> dict[str, float]:
+        """Numbers, such as its size, that cross-validation averages beside the accuracy."""
+
+
+class Learner(Protocol):
+    """A frozen dataclass of settings. Its repr names its results in the cache."""
+
+    @property
+    def encoding(self) -> Encoding: ...
+
+    def learn(self, training: Training, metric: Checked) -> Model: ...
+
+
+def setting(default: Any, description: str, **limits: float) -> Any:
+    """A learner's field, with its one default and its one description. The limits are ge, gt and lt."""
+    return field(default=default, metadata={"description": description, **limits})
+
+
+ENCODING = "intervals", "Booleans from a numeric column: by `intervals` or by `thresholds`"

@@ -1,0 +1,30 @@
+"""All that is known of a built-in metric stands on its function, under `@built_in`."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+Values = Any  # a number or an array of numbers
+Metric = Callable[[Values, Values, Values, Values], Values]
+
+
+class Entry(NamedTuple):
+    function: Metric
+    label: str
+    colour: str  # from Okabe and Ito's palette or from Tol's; metrics with one ordering share one
+    family: str  # metrics whose formulas have one form
+    source: str
+
+
+CATALOGUE: dict[str, Entry] = {}
+
+
+def built_in(label: str, colour: str, family: str, source: str) -> Callable[[Metric], Metric]:
+    """Enter a metric under its function's name. Its docstring is its definition in the reference page."""
+
+    def enter(function: Metric) -> Metric:
+        if (taken := CATALOGUE.get(function.__name__)) and taken.function.__module__ != function.__module__:
+            raise ValueError(f"Two built-in metrics are called {function.__name__!r}.")
+        CATALOGUE[function.__name__] = Entry(function, label, colour, family, source)
+        return function
+
+    return enter

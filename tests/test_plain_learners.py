@@ -1,0 +1,213 @@
+"""The fast learners against slow ones that are plain enough to check by eye."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from distbias import SingleFeatureClassifier, SingleRuleClassifier, TreeClassifier, get_metric
+from distbias.learners.columns import Columns
+from distbias.learners.training import Training
+
+METRICS = ["gini", "laplace", "gain_ratio", "wracc"]
+
+
+def problem(seed):
+    """Small enough for ties, and one column repeats another. Around 64 rows of a class fill a word."""
+    generator = np.random.default_rng(seed)
+    rows = [24, 60, 128, 260][seed % 4]
+    X = generator.random((rows, 7)) < generator.uniform(0.15, 0.85, 7)
+    X[:, 5] = ~X[:, 1]
+    signal = X @ generator.normal(size=7) + 2 * (X[:, 0] & X[:, 2]) + generator.normal(size=rows)
+    return X, signal > np.quantile(signal, [0.5, 0.3, 0.75][seed % 3])
+
+
+def literals(X):
+    return [column for x in X.T for column in (x, ~x)]
+
+
+def halves(y, fraction, seed):
+    """The rows to learn from, and those held back."""
+    order = np.random.default_rng(seed).permutation(len(y))
+    held = [row for rows in (order[y[order]], order[~y[order]]) for row in rows[: int(fraction * len(rows))]]
+    return np.setdiff1d(order, held), np.array(held, int)
+
+
+def score(metric, covered, y):
+    return round(float(metric((covered & y).sum(), (covered & ~y).sum(), y.sum(), (~y).sum())), 10)
+
+
+def plain_search(X, y, metric, width, elimination):
+    beam, path = [((), np.ones(len(y), bool))], []
+    while True:
+        new = []
+        for expression, parent in beam:
+            for k, literal in enumerate(literals(X)):
+                covered = parent & literal
+                if not 0 < covered.sum() < parent.sum():
+                    continue
+                hope = max(score(metric, part, y) for part in (covered, covered & y, covered & ~y))
+                if not path or (
+                    score(metric, covered, y) > score(metric, parent, y)
+                    if elimination == "parent"
+                    else hope > max(score(metric, each, y) for _, each in path)
+                ):
+                    new.append(((*expression, k), covered))
+        if not new:
+            return [expression for expression, _ in path]
+        distinct = {}
+        for each in sorted(new, key=lambda each: -score(metric, each[1], y)):
+            distinct.setdefault(each[1].tobytes(), each)
+        beam = list(distinct.values())[:width]
+        path.append(beam[0])
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_rule(seed):
+    (X, y), metric = problem(seed), get_metric(METRICS[seed // 2 % 4])
+    width, elimination, fraction = (
+        [1, 2, 5][seed // 8],
+        ["parent", "bound"][seed % 5 == 0],
+        [0.5, 0.3][seed % 2],
+    )
+    grown, held = halves(y, fraction, seed)
+    path = plain_search(X[grown], y[grown], metric, width, elimination)
+    covers = [np.all([literals(X)[k] for k in expression], axis=0) for expression in path]
+    for validation, uncovered in (("metric", "opposite"), ("accuracy", "opposite"), ("accuracy", "majority")):
+        guesses = []
+        for covered in covers:
+            then = y[grown][covered[grown]].mean() >= 0.5
+            otherwise = y[grown][~covered[grown]].mean() >= 0.5 if uncovered == "majority" else not then
+            guesses.append(np.where(covered, then, otherwise))
+        merits = {
+            "metric": [score(metric, covered[held], y[held]) for covered in covers],
+            "accuracy": [(guess == y)[held].sum() for guess in guesses],
+        }
+        kept = np.argmax(merits[validation])
+        model = SingleRuleClassifier(
+            metric,
+            width,
+            None,
+            fraction,
+            seed,
+            validation=validation,
+            elimination=elimination,
+            uncovered=uncovered,
+        ).fit(X, y)
+        assert [expression.literals for expression in model.model_.path] == path
+        assert model.model_.expression.literals == path[kept]
+        assert model.predict(X).tolist() == guesses[kept].tolist()
+
+
+def plain_tree(X, y, rows, metric, depth, least, positive=True):
+    """A node is (rows, class, literal, its two subtrees), and a leaf has no literal."""
+    positive = positive if y[rows].mean() == 0.5 else y[rows].mean() > 0.5
+    splits = {k: x[rows] for k, x in enumerate(literals(X)) if least <= x[rows].sum() <= len(rows) - least}
+    if not (depth and splits and 0 < y[rows].mean() < 1):
+        return rows, positive, None, ()
+    k = max(splits, key=lambda k: score(metric, splits[k], y[rows])) // 2 * 2
+    sides = [
+        plain_tree(X, y, rows[side], metric, depth - 1, least, positive) for side in (splits[k], ~splits[k])
+    ]
+    return rows, positive, k, sides
+
+
+def pruned(node, X, y, held, errors):
+    """The pruned tree's leaves, errors, and guesses for all rows."""
+    rows, positive, k, sides = node
+    leaf = 1, errors(rows, held, positive), np.full(len(y), positive)
+    if k is None:
+        return leaf
+    holds = literals(X)[k]
+    yes, no = (
+        pruned(side, X, y, held[part[held]], errors)
+        for side, part in zip(sides, (holds, ~holds), strict=True)
+    )
+    whole = yes[0] + no[0], yes[1] + no[1], np.where(holds, yes[2], no[2])
+    return leaf if leaf[1] <= whole[1] else whole
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("pruning", [None, "reduced_error", "pessimistic"])
+def test_a_tree(seed, pruning):
+    (X, y), metric = problem(seed), get_metric(METRICS[seed // 3])
+    depth, least = [99, 3][seed % 5 == 0], [1, 4][seed % 6 == 1]
+    grown, held = halves(y, 0.5 * (pruning == "reduced_error"), seed)
+
+    def errors(rows, held, positive):
+        wrong = (y[rows] != positive).sum()
+        limit = stats.beta.isf(0.1, wrong + 1, len(rows) - wrong)
+        return {None: len(rows) ** 2, "reduced_error": (y[held] != positive).sum()}.get(
+            pruning, len(rows) * limit
+        )
+
+    leaves, _, guesses = pruned(plain_tree(X, y, grown, metric, depth, least), X, y, held, errors)
+    model = TreeClassifier(metric, pruning, depth, seed, min_leaf=least, confidence=0.1).fit(X, y)
+    assert model.model_.traits() == {"size": leaves}
+    assert model.predict(X).tolist() == guesses.tolist()
+
+
+def plain_cuts(x, y):
+    def cost(part):
+        return part.sum() * stats.entropy([y[part].sum(), (~y[part]).sum()])
+
+    cuts = []
+    while len(cuts) < 7:
+        gains = {}
+        for low, high in zip([-np.inf, *cuts], [*cuts, np.inf], strict=True):
+            inside = (low < x) & (x <= high)
+            values = np.unique(x[inside])
+            for cut in (values[1:] + values[:-1]) / 2 if inside.sum() >= 14 else []:
+                gains[cut] = round(cost(inside) - cost(inside & (x <= cut)) - cost(inside & (x > cut)), 8)
+        if not any(gains.values()):
+            break
+        cuts = sorted([*cuts, max(gains, key=gains.get)])
+    return cuts
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_cuts_come_from_the_training_rows_and_code_all_rows(seed):
+    generator = np.random.default_rng(seed)
+    x = generator.integers(16, size=[40, 80, 240][seed % 3]).astype(float)
+    y, rows = np.sin(x) + generator.normal(size=len(x)) > 0, np.flatnonzero(generator.random(len(x)) < 0.8)
+    x[generator.random(len(x)) < 0.1] = np.nan
+    x[np.setdiff1d(np.arange(len(x)), rows)] += 0.5  # so that some lie on a cut
+    training = Training(Columns.of(x[:, None]).encode(x[:, None]), y, rows, "intervals", 0)
+    cuts = plain_cuts(x[rows], y[rows])
+    assert training.booleans.cuts[0].tolist() == cuts
+    assert training.codes[:, 0].tolist() == [
+        0 if np.isnan(v) else 1 + sum(v > cut for cut in cuts) for v in x
+    ]
+
+
+def test_neighbouring_floats_are_cut_apart():
+    for low in (1.0, np.nextafter(1, 2)):
+        x = np.repeat([low, np.nextafter(low, 2)], 10)[:, None]
+        assert SingleFeatureClassifier().fit(x, x[:, 0] > low).score(x, x[:, 0] > low) == 1
+
+
+@pytest.mark.parametrize(
+    "encoding, words",
+    [
+        ("intervals", ["x ≤ 9.5", "9.5 < x ≤ 19.5", "x > 19.5"]),
+        ("thresholds", ["x ≤ 9.5", "x ≤ 19.5"]),
+    ],
+)
+def test_each_literal_says_what_it_covers(encoding, words):
+    X = pd.DataFrame({"x": np.arange(30.0), "c": list("ab") * 15, "f": [True, False, False] * 10})
+    booleans = SingleFeatureClassifier(encoding=encoding).fit(X, X["x"].between(10, 19)).booleans_
+    said = [booleans.describe(literal) for literal in range(2 * booleans.first[-1])]
+    assert said[: 2 * len(words)] == [text for word in words for text in (word, f"not ({word})")]
+    assert said[6:] == ["c = a", "c ≠ a", "c = b", "c ≠ b", "f", "not f"]
+
+
+def test_a_tree_in_words():
+    X = pd.DataFrame({"a": [True] * 7 + [False] * 5, "b": [True] * 4 + [False] * 8})
+    y = list("yyyy" + "nny" + "nnnnn")
+    assert str(TreeClassifier(pruning=None).fit(X, y)).splitlines() == [
+        "if b: y (4 of 4)",
+        "else:",
+        "    if a: n (2 of 3)",
+        "    else: n (5 of 5)",
+    ]
+    assert str(TreeClassifier(pruning=None, min_leaf=7).fit(X, y)) == "always n (7 of 12)"
