@@ -82,7 +82,7 @@ class Beam:
         return self._refining(Parents(joined, covered, self.scores[self.members]), self.sample, self.metric)
 
     def without_poor(self, elimination: str, best: list[Expression]) -> "Beam":
-        """Poor is no better than its parent or, with all of one class shed, no better than the best so far."""
+        """Of fresh refinements, those that beat their parent or, with all of one class shed, the best so far."""
         if not self:
             return self
         if elimination == "parent":
@@ -91,7 +91,7 @@ class Beam:
             p, n, P, N = self.p, self.n, self.sample.P, self.sample.N
             hope = np.maximum(self.metric(p, 0 * n, P, N), self.metric(0 * p, n, P, N))
             good = beats(np.maximum(self.scores, hope), max(expression.score for expression in best))
-        return self._of(self.members[good[self.members]])
+        return self._of(good.nonzero()[0])
 
     def best(self, width: int) -> "Beam":
         """The `width` best members that cover different examples, best first."""

@@ -61,8 +61,8 @@ def rising(e: Evidence) -> Finding:
     "02_isometrics",
 )
 def dissent(e: Evidence) -> Finding:
-    """At R2, the grid points that each pair orders differently number equation 9's area, to 0.5% of the half-
-    plane."""
+    """At R2, the grid points that each pair orders differently number equation 9's area, to 0.5% of the
+    half-plane."""
     e.needs_metrics()
     # Each grid point stands for a unit square, of which half is inside on an edge or on the axis line.
     weight = np.tri(101) - np.eye(101) / 2
