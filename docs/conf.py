@@ -31,7 +31,7 @@ html_css_files = ["site.css"]
 def link_outputs(app, page, template, context, doctree):
     """The ledger links to notebooks from inside an HTML output, where Sphinx does not look."""
     if "body" in context:
-        context["body"] = re.sub(r'(href="\d\d_\w+)\.ipynb"', r'\1.html"', context["body"])
+        context["body"] = re.sub(r'(href="\d\d_\w+)\.ipynb', r"\1.html", context["body"])
 
 
 def front_door(app, exception):

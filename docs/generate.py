@@ -8,11 +8,9 @@ from typing import Any
 import nbformat
 import pandas as pd
 
-from distbias.experiments.claims.ledger import NOT_REPRODUCED, VERDICTS, by_id
 from distbias.metrics import BUILT_IN, CATALOGUE
 from distbias.pipeline.parameters import Parameters
-from distbias.report.findings import HEADLINES, headline
-from distbias.report.words import listed
+from distbias.report.findings import headline, tally
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
@@ -24,16 +22,14 @@ def table(header: list[str], rows: Any) -> str:
 
 
 def summary() -> str:
-    claims = by_id(pd.read_csv(ROOT / "figures" / "claims.csv", dtype=str))
-    tally = claims["verdict"].value_counts().reindex(VERDICTS, fill_value=0)
-    chosen = claims.index.isin([*HEADLINES, "chi_squared"])
-    shown = pd.concat([claims[chosen], claims[~chosen & (claims["verdict"] == NOT_REPRODUCED)]])
+    claims = pd.read_csv(ROOT / "figures" / "claims.csv", dtype=str, index_col="id")
+    shown = claims.loc[["table1", "twins", "accuracies", "overall_means", "thesis", "weakens", "skew"]]
+    claims = claims.reset_index()
     return "\n".join(
         [
             f"**{headline(claims)}**",
             "",
-            f"Of {len(claims)} claims, {listed(f'{count} are {verdict}' for verdict, count in tally.items())}.",
-            "Here are the main ones, and all that are not reproduced.",
+            f"{tally(claims)} These are the main ones.",
             "",
             table(
                 ["Claim", "The paper", "Ours", "Verdict"],

@@ -119,9 +119,9 @@ def test_the_tests_count_each_example_once(own):
 
 
 def test_verdicts_follow_the_run(own):
-    verdict = pd.read_csv(own / "figures" / "claims.csv").set_index("claim")["verdict"]
-    assert verdict["χ² has the bias of Gini"] == "reproduced"
-    assert verdict["Table 2's accuracies"] == "not testable"
+    verdict = pd.read_csv(own / "figures" / "claims.csv").set_index("id")["verdict"]
+    assert verdict["twins"] == "reproduced"
+    assert verdict["accuracies"] == "not testable"
 
 
 def test_every_output_of_a_quick_run_says_so(own):

@@ -5,10 +5,12 @@ import pytest
 
 from distbias import InputError, get_metric, load_domain
 from distbias.engine import cache, cross_validation, tabulated
-from distbias.engine.cross_validation import Domain, Protocol, cross_validate, stratified_folds
+from distbias.engine.cross_validation import Domain, Protocol, cross_validate, equal_folds, stratified_folds
 from distbias.engine.examples import fit_whole, steps_of
 from distbias.engine.study import Study
 from distbias.engine.workers import Workers
+from distbias.experiments.noise import noise_floor
+from distbias.learners.base import Reseeded
 from distbias.learners.columns import Columns
 from distbias.learners.estimators import LearnerClassifier
 from distbias.learners.rule import RuleLearner, single_feature
@@ -184,3 +186,32 @@ def test_looking_scores_up_changes_nothing(monkeypatch):
     looked_up = run(metrics=anonymous())
     monkeypatch.setattr(tabulated, "MOST_POINTS", 0)
     assert run(metrics=anonymous()).frame.equals(looked_up.frame)
+
+
+def test_equal_folds_never_test_the_remainders():
+    zoo = Domain.of(*load_domain("zoo"))
+    for domain, sizes in ((HEART, (13, 16)), (zoo, (0, 9))):
+        for fold_of in equal_folds(domain.y, Protocol(0, 2, 10)):
+            for fold in range(10):
+                assert (domain.y[fold_of == fold].sum(), (~domain.y[fold_of == fold]).sum()) == sizes
+    results = cross_validate(
+        {"d": zoo}, {"no": Constant(False)}, METRICS, Protocol(0, 2, 10), Workers(1), equal=True
+    )
+    assert results.frame["accuracy"].tolist() == [100] * 4
+    assert run(zoo, {"no": Constant(False)}, protocol=Protocol(0, 2, 10)).frame["accuracy"].max() < 100
+
+
+def test_the_noise_floor_changes_the_held_back_examples_or_else_the_folds():
+    study = Study(METRICS, lambda: {"d": HEART, "e": Domain.of(*load_domain("bupa"))}, SMALL)
+    plain, reseeded = (study.vary({"it": learner}) for learner in (study.tree, Reseeded(study.tree)))
+    floor = noise_floor(study, "tree", ["d"]).loc["gini"]
+    assert floor["disagreement"] == pytest.approx(
+        100 * np.mean(plain.predictions["it", "d", "gini"] != reseeded.predictions["it", "d", "gini"])
+    )
+    assert floor["accuracy difference"] == pytest.approx(
+        abs(plain.mean("it") - reseeded.mean("it")).loc["d", "gini"]
+    )
+    assert floor["disagreement"] > 5
+    feature = study.learners["feature"]
+    assert study.vary({"it": feature}).frame.equals(study.vary({"it": Reseeded(feature)}).frame)
+    assert (noise_floor(study, "feature")["disagreement"] > 0).all()

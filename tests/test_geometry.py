@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 from distbias import InputError, contour, distance, get_metric, mean_distance
-from distbias.geometry.kendall import direct_mean, distance_map
-from distbias.geometry.plane import region
+from distbias.geometry.area import _integrate
+from distbias.geometry.kendall import direct_mean, distance_map, distance_matrix, scatter
+from distbias.geometry.plane import halves, region
 from distbias.metrics import BUILT_IN
 
 # From an independent implementation: equation 9 at R1, R2 and R3, then equation 10.
@@ -128,3 +130,47 @@ def test_regions():
 def test_bad_points(at, totals, message):
     with pytest.raises(InputError, match=message):
         distance("gini", "laplace", at, totals)
+
+
+@pytest.mark.parametrize("totals", [(0, 100), (-1, 100), (100, -1)])
+def test_each_class_needs_examples(totals):
+    with pytest.raises(InputError, match="no plane"):
+        mean_distance("gini", "laplace", totals)
+
+
+@pytest.mark.parametrize("p", [[50, 101], [-1, 50]])
+def test_a_contour_is_refused_off_the_plane(p):
+    with pytest.raises(InputError, match="p from 0 to 100"):
+        contour("gini", p, (75, 25))
+
+
+def test_a_contour_in_the_upper_half_of_a_skewed_plane():
+    p = np.array([0.0, 10, 20])
+    assert contour("wracc", p, (10, 90), (40, 160)) == pytest.approx(50 + 4 * p, abs=1e-5)
+
+
+def test_a_plateau_counts_half_only_where_it_is():
+    def stepped(p, n, P, N):
+        return np.where((p > 40) & (p < 60), 50, p)
+
+    assert distance(stepped, more_p, (50, 20)) == pytest.approx((60**2 - 40**2) / 2 / 2, abs=0.01)
+
+
+def test_the_integral_keeps_panels_that_are_still_rough_at_the_end():
+    def step(x):
+        return 1.0 + (x > 1 / 3)
+
+    errors = [abs(_integrate(step, rounds) - 5 / 3) for rounds in (1, 2, 3)]
+    assert errors[0] < 0.003 and errors[2] < errors[1] / 2 < errors[0] / 4
+
+
+def test_the_error_is_that_of_the_mean_of_four_sets():
+    sets = [distance_matrix({"a": "gini", "b": "laplace"}, (100, 100), 64, seed)[0, 1] for seed in range(4)]
+    estimate = mean_distance("gini", "laplace", points=64)
+    assert (estimate, estimate.error) == pytest.approx((np.mean(sets), stats.sem(sets)))
+    assert len(scatter(halves((1, 1))[0], 65, 0)[0]) == 128
+    assert len(scatter(halves((1, 1))[0], 2, 0)[0]) == 2
+
+
+def test_a_point_on_a_border_is_in_the_poorer_region():
+    assert [region(p, 0, 30, 50) for p in (10, 11, 20, 21)] == [3, 2, 2, 1]

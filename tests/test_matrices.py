@@ -11,11 +11,13 @@ from distbias.stats.matrices import (
     by_pair,
     correlation,
     differences,
+    draw_counts,
     interval,
     leave_one_out,
     mantel,
     pearson,
 )
+from distbias.stats.robustness import appraise, power, wide_interval, without_families
 
 NAMES = list("abcde")
 ACCURACY = pd.DataFrame(np.random.default_rng(0).normal(size=(8, 5)) + np.arange(5) / 2, columns=NAMES)
@@ -77,3 +79,49 @@ def test_mantel_by_sampling_is_honest():
     assert mantel(same, same, draws=999) == 0.001
     unrelated = [mantel(random_matrix(), random_matrix(), draws=199, seed=seed) for seed in range(200)]
     assert stats.kstest(unrelated, "uniform").pvalue > 0.01
+
+
+def test_the_wide_interval_resamples_names_too_and_drops_pairs_of_twins():
+    r = []
+    for domains, metrics in zip(draw_counts(8, 80, 3), draw_counts(5, 80, [3, 1]), strict=True):
+        means, drawn = ACCURACY.loc[np.repeat(range(8), domains)].mean(), np.repeat(NAMES, metrics)
+        pairs = [(a, b) for a, b in combinations(drawn, 2) if a != b]
+        if len(set(drawn)) >= 3:
+            r.append(
+                stats.pearsonr(
+                    [DISTANCES.loc[pair] for pair in pairs], [abs(means[a] - means[b]) for a, b in pairs]
+                )[0]
+            )
+    assert wide_interval(DISTANCES, ACCURACY, 80, 3) == pytest.approx(np.percentile(r, [2.5, 97.5]))
+    assert np.isnan(wide_interval(DISTANCES, ACCURACY[["a", "b", "c"]], 80, 3)).all()
+    assert np.isfinite(wide_interval(DISTANCES, ACCURACY[["a", "b", "c", "d"]], 80, 3)).all()
+
+
+def test_a_family_left_out_shows_what_near_twins_hide():
+    names = ["laplace", "m_estimate", "gini", "wracc", "cosine", "mine"]
+    distances = differences(pd.DataFrame([[50, 51, 0, 1, 2, 3]], columns=names))
+    accuracy = pd.DataFrame([[50, 51, 2, 0, 3, 1]], columns=names)
+    found = appraise(distances, accuracy, 200, 0)
+    assert leave_one_out(distances, differences(accuracy)).min() > 0.99
+    assert (found["lowest"], found["without"]) == (pytest.approx(-0.7), "Laplace and m-estimate")
+    assert found["wide_low"] < 0
+    assert len(without_families(distances, differences(accuracy))) == 5
+    assert list(without_families(distances, differences(accuracy[names[:4]])).index) == ["Gini", "WRAcc"]
+
+
+def test_power_is_the_level_without_a_relation_and_agrees_with_running_the_test():
+    generator = np.random.default_rng(0)
+    x, noise = (differences(pd.DataFrame(generator.normal(size=(1, 9)))) for _ in range(2))
+    assert power(x, noise, 0, 0.05, 0) == pytest.approx(0.05, abs=0.025)
+
+    def passes(seed):
+        order = generator.permutation(9)
+        y = (
+            0.5 * x / by_pair(x).std()
+            + np.sqrt(0.75) * noise.to_numpy()[order][:, order] / by_pair(noise).std()
+        )
+        return mantel(x, y, 199, seed) <= 0.05
+
+    assert power(x, noise, 0.5, 0.05, 0) == pytest.approx(
+        np.mean([passes(seed) for seed in range(200)]), abs=0.09
+    )

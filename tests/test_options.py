@@ -116,7 +116,7 @@ def test_estimators_and_runs_refuse_the_same_values(name, value):
 
 @pytest.mark.parametrize(
     "name, value",
-    [("tune", {"bayes": {"var_smoothing": [10.0]}}), ("folds", 3), ("test", "mcnemar"), ("adjustment", "sidak"),
+    [("tune", {"bayes": {"var_smoothing": [0.1]}}), ("folds", 3), ("test", "mcnemar"), ("adjustment", "sidak"),
      ("adjustment", "holm"), ("comparisons", 50), ("alpha", 1e-300), ("random_state", 1)],
 )  # fmt: skip
 def test_an_option_of_compare_classifiers_changes_its_tests(name, value):

@@ -1,11 +1,15 @@
 """The fast learners against slow ones that are plain enough to check by eye."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from distbias import SingleFeatureClassifier, SingleRuleClassifier, TreeClassifier, get_metric
+from distbias import InputError, SingleFeatureClassifier, SingleRuleClassifier, TreeClassifier, get_metric
 from distbias.learners.columns import Columns
 from distbias.learners.training import Training
 
@@ -211,3 +215,51 @@ def test_a_tree_in_words():
         "    else: n (5 of 5)",
     ]
     assert str(TreeClassifier(pruning=None, min_leaf=7).fit(X, y)) == "always n (7 of 12)"
+
+
+def test_a_lone_example_at_either_end_is_cut_off_and_ties_go_left():
+    x = np.arange(400.0)
+    for y in (x == 0, x == 399, x // 20 % 2 == 0, x // 10 % 3 == 0):
+        assert SingleFeatureClassifier().fit(x[:, None], y).booleans_.cuts[0].tolist() == plain_cuts(x, y)
+
+
+@pytest.mark.parametrize("flipped", [False, True])
+def test_the_bound_sheds_either_class(flipped):
+    X, y = problem(7)
+    model = SingleRuleClassifier("laplace", 2, validation_fraction=0, elimination="bound").fit(X, y ^ flipped)
+    assert [each.literals for each in model.model_.path] == plain_search(
+        X, y ^ flipped, get_metric("laplace"), 2, "bound"
+    )
+
+
+def test_a_single_feature_is_chosen_on_all_rows():
+    X, y = problem(3)
+    rule = SingleFeatureClassifier().fit(X, y).model_
+    assert (y.sum(), (~y).sum()) == (rule.P, rule.N)
+
+
+def test_an_even_root_is_positive():
+    assert str(TreeClassifier(pruning=None).fit(np.ones((4, 1), bool), list("abab"))) == "always b (2 of 4)"
+
+
+@pytest.mark.parametrize("rare", [False, True])
+def test_a_tree_has_room_for_a_chain_around_one_rare_example(rare):
+    X = np.r_[np.eye(30, dtype=bool), np.zeros((1, 30), bool)]
+    assert TreeClassifier(pruning=None).fit(X, X.any(axis=1) ^ rare).model_.size == 31
+
+
+def test_too_many_bits_are_refused(monkeypatch):
+    X, y = problem(0)
+    monkeypatch.setattr("distbias.learners.booleans.MOST_BITS", X.size)
+    TreeClassifier().fit(X, y)
+    with pytest.raises(InputError, match="25 rows of 7 booleans"):
+        TreeClassifier().fit(np.r_[X, X[:1]], np.r_[y, y[:1]])
+
+
+@pytest.mark.slow
+def test_compiled_code_stays_inside_its_arrays(tmp_path):
+    """numba checks no index unless it is told to, so an array that is too short can pass every other test."""
+    command = [sys.executable, "-m", "pytest", "-q", "-m", "not slow", __file__]
+    checking = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+    done = subprocess.run(command, env=os.environ | checking, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout

@@ -3,6 +3,7 @@
 The release comes from git history. It runs in processes of its own, on today's libraries.
 """
 
+import ast
 import importlib
 import inspect
 import json
@@ -24,6 +25,10 @@ pytestmark = pytest.mark.slow
 
 RELEASE = "5240d2b"
 PROGRAMS = Path(__file__).parent / "release"
+# Tables whose values were wrong: the tuning on one split, and verdicts and findings that did not hold up.
+CORRECTED = {
+    "significance", "significance_accuracy", "significance_counts", "significance_settings", "claims", "extensions",
+}  # fmt: skip
 SWEEP = "notebooks: [3]\nparameters: {quick: true}\ngrid: {metrics: [[gini, laplace], [gini, wracc]]}\n"
 
 
@@ -73,7 +78,11 @@ def assert_holds_the_tables(new, old):
     assert tables
     for path in tables:
         then, now = pd.read_csv(path), pd.read_csv(new / "figures" / path.name)
-        pd.testing.assert_frame_equal(now[then.columns], then, obj=path.name)
+        assert set(then) <= set(now), path.name
+        if "variant" in now:
+            now = now[now["variant"].isin(then["variant"])].reset_index(drop=True)
+        if path.stem not in CORRECTED:
+            pd.testing.assert_frame_equal(now[then.columns], then, obj=path.name)
 
 
 def test_its_nine_notebooks_run_unedited(release, old_run, tmp_path):
@@ -101,6 +110,27 @@ def test_each_notebook_keeps_its_name_and_parameters(release, root):
         assert set(inspect_notebook(path)) <= set(inspect_notebook(root / "notebooks" / path.name)), path.name
 
 
+def test_todays_notebooks_import_no_new_inner_name(release, root):
+    """Readers will copy them too. What is new comes through `distbias` or `distbias.notebook`."""
+
+    def inner(folder):
+        cells = (cell for path in folder.glob("notebooks/*.ipynb") for cell in nbformat.read(path, 4).cells)
+        nodes = (
+            node for cell in cells if cell.cell_type == "code" for node in ast.walk(ast.parse(cell.source))
+        )
+        imports = (
+            node for node in nodes if isinstance(node, ast.ImportFrom) and node.module.startswith("distbias.")
+        )
+        return {
+            (node.module, name.name)
+            for node in imports
+            for name in node.names
+            if node.module != "distbias.notebook"
+        }
+
+    assert inner(root) - inner(release) == set()
+
+
 def test_a_program_gets_the_same_numbers(old_program, tmp_path):
     assert json.loads(python(PROGRAMS / "program.py", cwd=tmp_path)) == old_program[0]
 
@@ -111,8 +141,9 @@ def test_its_functions_and_classes_keep_their_paths_and_arguments(released, tmp_
     for module, names in surface.items():
         for name, arguments in names.items():
             now = inspect.signature(getattr(importlib.import_module(module), name)).parameters
-            assert list(now)[: len(arguments)] == arguments, f"{module}.{name}"
-            added = list(now.values())[len(arguments) :]
+            by_place = [key for key, each in now.items() if each.kind != each.KEYWORD_ONLY][: len(arguments)]
+            assert by_place == arguments[: len(by_place)] and set(arguments) <= set(now), f"{module}.{name}"
+            added = [each for key, each in now.items() if key not in arguments]
             assert all(each.default is not each.empty for each in added), f"{module}.{name}"
 
 

@@ -3,15 +3,32 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.datasets import load_iris
 from sklearn.dummy import DummyClassifier
 from sklearn.neighbors import KNeighborsClassifier
 
-from distbias import InputError, binomial_test, compare_classifiers, mcnemar_test
+from distbias import (
+    InputError,
+    SingleRuleClassifier,
+    TreeClassifier,
+    binomial_test,
+    compare_classifiers,
+    load_domain,
+    mcnemar_test,
+)
+from distbias.engine.tuned_study import tune_study
+from distbias.engine.tuning import choose, tune_and_test
 from distbias.experiments import pitfalls
-from distbias.stats.paired import adjust
-from distbias.stats.ranks import friedman
+from distbias.experiments.accuracy import printed_cells
+from distbias.experiments.noise import alarms
+from distbias.experiments.significance import GRIDS, tuning_effects
+from distbias.pipeline.inputs import Inputs
+from distbias.pipeline.parameters import parse
+from distbias.stats.corrected import corrected_pairs, corrected_t, robustly
+from distbias.stats.paired import adjust, pairwise
+from distbias.stats.ranks import friedman, signed_ranks
 
 
 @pytest.mark.parametrize(
@@ -28,6 +45,7 @@ def test_p_is_symmetric_at_most_one_and_one_for_a_draw(wins, losses, test):
     assert 0 < test(wins, losses).pvalue <= 1
     assert test(wins, losses).pvalue == pytest.approx(test(losses, wins).pvalue)
     assert test(wins, wins).pvalue == test(0, 0).pvalue == 1
+    assert test(wins, wins).statistic == {binomial_test: 0.5, mcnemar_test: 0}[test]
 
 
 @pytest.mark.parametrize("wins", [-1, 2.5, "3", np.nan])
@@ -61,20 +79,134 @@ class Spy(ClassifierMixin, BaseEstimator):
         return X[:, 0] % 2 * self.good
 
 
-def test_the_protocol_tunes_inside_refits_and_tests_once():
+def test_the_protocol_tunes_on_each_third_refits_and_tests_once():
     CALLS.clear()
     X, y = np.arange(60)[:, None], np.arange(60) % 2
     found = compare_classifiers(
         {"spy": Spy(), "zero": DummyClassifier()}, X, y, tune={"spy": {"good": [False, True]}}, folds=4
     )
-    assert len(CALLS) == 4 * 3
-    for (train, tune), _, (whole, test) in zip(*[iter(CALLS)] * 3, strict=True):
-        assert (len(train), len(tune), len(test)) == (30, 15, 15)
-        assert train | tune == whole == set(range(60)) - test
-    assert sorted(row for _, test in CALLS[2::3] for row in test) == list(range(60))
+    assert len(CALLS) == 4 * 7
+    for *tuning, (whole, test) in zip(*[iter(CALLS)] * 7, strict=True):
+        assert whole == set(range(60)) - test
+        assert all(len(tune) == 15 and train == whole - tune for train, tune in tuning)
+        assert set().union(*(tune for _, tune in tuning)) == whole
+    assert sorted(row for _, test in CALLS[6::7] for row in test) == list(range(60))
     assert found.chosen["spy"] == [{"good": True}] * 4
     assert found.accuracy["spy"] == 100
     assert found.pairs.loc[0, "wins"] == (found.predictions["zero"] != y).sum()
+
+
+@pytest.mark.parametrize("state", [None, np.random.RandomState(0)])
+def test_rivals_share_their_folds_without_a_seed(state):
+    CALLS.clear()
+    compare_classifiers(
+        {"a": Spy(), "b": Spy()}, np.arange(60)[:, None], np.arange(60) % 2, folds=3, random_state=state
+    )
+    assert CALLS[:3] == CALLS[3:]
+
+
+def thirds_won(*leads):
+    """The first setting gets 20 of each third right, and the second so many more."""
+    return [np.array([np.arange(60) < 20, np.arange(60) < 20 + lead]) for lead in leads]
+
+
+def test_a_setting_must_be_clearly_better_than_the_default():
+    cases = [
+        (2, 2, 2),
+        (2, 2, 1),
+        (20, 20, 0),
+        (-5, -5, -5),
+    ]  # 6 wins to none is the least that passes at 0.05
+    assert [choose(thirds_won(*leads), 0, True) for leads in cases] == [1, 0, 0, 0]
+    assert [choose(thirds_won(*leads), 1, False) for leads in cases] == [1, 0, 0, 0]
+    assert choose(thirds_won(-1, -1, -1), 1, True) == 1
+
+
+def test_a_grid_of_bad_settings_does_not_wreck_a_classifier_and_one_may_complete_it():
+    X, y = np.arange(60)[:, None], np.arange(60) % 2
+    rivals = {"spy": Spy(good=True), "unfinished": KNeighborsClassifier(n_neighbors=0)}
+    found = compare_classifiers(
+        rivals, X, y, tune={"spy": {"good": [False]}, "unfinished": {"n_neighbors": [1]}}, folds=3
+    )
+    assert found.chosen == {"spy": [{"good": True}] * 3, "unfinished": [{"n_neighbors": 1}] * 3}
+    with pytest.raises(ValueError, match="n_neighbors"):
+        compare_classifiers(rivals, X, y, tune={"unfinished": {"n_neighbors": [1, -1]}})
+
+
+def small_study(**given):
+    return Inputs(parse({"workers": 1, "metrics": "gini,laplace"} | given)).study
+
+
+@pytest.mark.parametrize("given", [{}, {"beam_width": 2, "max_depth": 1, "seed": 5}])
+def test_a_study_is_tuned_as_estimators_are(given):
+    study = small_study(domains="tic-tac-toe,hepatitis", folds=3, **given)
+    tunings = tune_study(study, GRIDS)
+    for key, fast in tunings.items():
+        kind, domain = (
+            {"rule": SingleRuleClassifier, "tree": TreeClassifier}[key.learner],
+            study.domains[key.domain],
+        )
+        model = kind(key.metric, random_state=study.protocol.seed, **vars(study.learners[key.learner]))
+        slow, untuned = (
+            tune_and_test(model, grid, domain.X, domain.y, 3, study.protocol.seed)
+            for grid in (GRIDS[key.learner], None)
+        )
+        assert (fast.chosen, fast.tuned.tolist()) == (slow.chosen, slow.predictions.tolist())
+        assert fast.default.tolist() == untuned.predictions.tolist()
+    assert any((each.reseeded != each.default).any() for each in tunings.values())
+
+
+def test_one_split_wrecks_laplaces_tree_on_crx_and_our_tuning_does_not():
+    row = tuning_effects(small_study(domains="crx")).set_index(["learner", "metric"]).loc["tree", "laplace"]
+    assert row[["default", "one split"]].tolist() == pytest.approx([85.7, 65.5], abs=0.05)
+    assert row["tuned"] > 84
+
+
+def test_the_corrected_test_by_hand():
+    """Four folds of ten, in which the first leads by 10, 20, 30 and 40 points."""
+    fold_of, a = np.repeat(range(4), 10), np.ones(40, bool)
+    b = np.tile(np.arange(10), 4) > fold_of
+    error = np.sqrt((1 / 4 + 10 / 30) * 500 / 3)
+    assert corrected_t(a, b, fold_of) == pytest.approx((error, 2 * stats.t.sf(25 / error, 3)))
+    assert corrected_t(b, a, fold_of) == corrected_t(a, b, fold_of)
+    assert corrected_t(b, b, fold_of).pvalue == 1
+    assert corrected_t(a, ~a, fold_of).pvalue == 0
+
+
+def test_one_lucky_fold_is_significant_and_not_robust():
+    fold_of = np.repeat(range(10), 100)
+    steady, lucky = np.arange(1000) % 100 >= 10 + fold_of % 3, fold_of > 0
+    correct = pd.DataFrame({"perfect": True, "steady": steady, "lucky": lucky})
+    pairs = robustly(
+        adjust(pairwise(correct), 0.05, comparisons=6), corrected_pairs(correct, fold_of), 10, 0.05, tests=6
+    )
+    assert pairs[["significant", "robust"]][:2].to_numpy().tolist() == [[True, True], [True, False]]
+    assert pairs["p_corrected_adjusted"][0] == pytest.approx(6 * pairs["p_corrected"][0])
+    assert pairs["gap"][:2].tolist() == pytest.approx([10.9, 10])
+    by_counts, by_folds = (
+        (2.638 + 0.842) * np.sqrt(109) / 10,
+        (3.364 + 0.883) * np.sqrt((1 / 10 + 1 / 9) * 1000),
+    )
+    assert pairs["detectable"][:2].tolist() == pytest.approx([by_counts, by_folds], rel=0.001)
+
+
+def test_a_rule_against_itself_is_seldom_robust_on_the_new_domains():
+    study = small_study(
+        domains="german-credit,sonar,wdbc,saheart,haberman",
+        metrics="information_gain,gini,laplace",
+        repeats=5,
+    )
+    rates = alarms({"new": study}, 0.05, 1).set_index(["rivals", "learner"])
+    assert rates.loc[("itself", "rule"), "trials"] == 5 * 3 * 5
+    assert rates.loc["itself", "both"].max() <= 5 < rates.loc[("itself", "rule"), "binomial"]
+    assert rates.loc[("far apart", "rule"), "both"] > 60
+
+
+@pytest.mark.parametrize("domain", ["mushroom", "diabetes", "crx"])
+def test_laplaces_large_losses_are_robust(domain):
+    rivals = {name: SingleRuleClassifier(name) for name in ("gini", "laplace")}
+    pair = compare_classifiers(rivals, *load_domain(domain)).pairs.loc[0]
+    assert pair["robust"] and pair["gap"] > 15
 
 
 def test_any_classifiers_and_three_classes():
@@ -95,7 +227,14 @@ def test_friedman_by_hand():
     assert ranking.ranks.to_dict() == {"a": 1, "b": 2, "c": 3}
     assert ranking.pvalue == pytest.approx(np.exp(-12 / 2))
     assert ranking.critical_difference == pytest.approx(2.343 * np.sqrt(12 / 36), abs=0.001)
+    assert friedman(pd.DataFrame([[2, 1]] * 6), 0.05).pvalue == 2 / 2**6
     assert friedman(pd.DataFrame(np.ones((4, 3))), 0.05).pvalue == 1
+
+
+def test_gini_beats_information_gain_in_print():
+    found = signed_ranks(printed_cells()).set_index(["a", "b"]).loc["information_gain", "gini"]
+    assert found.tolist() == pytest.approx([3, 16, 81.59 - 83.13, 0.001], abs=0.006)
+    assert found["p"] == pytest.approx(0.001, abs=0.0004)
 
 
 def test_simulations_agree_with_their_formulas():

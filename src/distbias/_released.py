@@ -19,6 +19,7 @@ MOVED = {
 SPLIT = {
     "experiments.correlation": "stats.matrices",
     "experiments.significance": "stats.ranks",
+    "experiments.thesis": "experiments.own_plane",
     "metrics.paper": "metrics.catalogue",
 }
 

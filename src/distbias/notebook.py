@@ -5,6 +5,7 @@ import inspect
 import os
 import re
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,40 @@ from distbias.report.style import Figure
 gc.freeze()
 
 UNSET: Any = object()  # None will not do: it is a value of `pruning`
+
+
+# Readers copy notebooks, so every path that one imports must last. What is new reaches them from here.
+_HOMES = {
+    "data.domains": "PAPER_DOMAINS",
+    "engine.examples": "fit_whole literals_of steps_of",
+    "engine.tuning": "choose",
+    "experiments.claims.evidence": "gather",
+    "experiments.correlation": "gain_from_balance outlier",
+    "experiments.digits": "fold_sizes overall_line rows_with_mean",
+    "experiments.noise": "alarms noise_floor trials",
+    "experiments.own_plane": "own_plane own_plane_intervals own_plane_summary",
+    "experiments.readings": "complete_hepatitis equal_fold_gaps",
+    "experiments.significance": "tuning_effects",
+    "experiments.skewed": "skew_changes skew_effects",
+    "experiments.surfaces": "counted_area rises surface symmetric",
+    "experiments.thesis": "pairs_beside_floor",
+    "metrics.catalogue": "families",
+    "report.beyond": "plot_skew_effects",
+    "report.findings": "tally",
+    "report.words": "counted doubts",
+    "stats.corrected": "corrected_t",
+    "stats.matrices": "by_pair correlation differences mantel outcome_of pairs",
+    "stats.paired": "adjust",
+    "stats.ranks": "friedman signed_ranks",
+    "stats.robustness": "appraise power",
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names.split():
+            return getattr(import_module(f"distbias.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 class Run(Inputs):

@@ -37,9 +37,10 @@ models = {
 for model in models.values():
     model.fit(X, y)
 
+# One setting, because the choice among several was a wrong result that has been corrected.
 rivals = {"rule": db.SingleRuleClassifier(), "tree": db.TreeClassifier(), "majority": DummyClassifier()}
 compared = db.compare_classifiers(
-    rivals, X, y, tune={"rule": {"beam_width": [1, 3]}}, folds=4, test="mcnemar", adjustment="holm",
+    rivals, X, y, tune={"rule": {"beam_width": [3]}}, folds=4, test="mcnemar", adjustment="holm",
     comparisons=9, alpha=0.01, random_state=3,
 )  # fmt: skip
 estimate = db.mean_distance("gini", "laplace", (60, 140), points=2**10)

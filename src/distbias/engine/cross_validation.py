@@ -118,18 +118,33 @@ def stratified_folds(y: np.ndarray, protocol: Protocol) -> np.ndarray:
     return fold_of
 
 
+def equal_folds(y: np.ndarray, protocol: Protocol) -> np.ndarray:
+    """Folds that all hold the same number of each class. The remainders are in fold -1, and never tested."""
+    fold_of = stratified_folds(y, protocol)
+    generator = np.random.default_rng(protocol.seed)
+    for folds, members in product(fold_of, (y, ~y)):
+        for fold in range(protocol.folds):
+            rows = generator.permutation(np.flatnonzero(members & (folds == fold)))
+            folds[rows[members.sum() // protocol.folds :]] = -1
+    return fold_of
+
+
 def cross_validate(
     domains: Mapping[str, Domain],
     learners: Mapping[str, Learner],
     metrics: Mapping[str, Checked],
     protocol: Protocol,
     workers: Workers,
+    equal: bool = False,
 ) -> Results:
-    """Run what the cache lacks. Each domain is stored as it finishes, so a crash loses little."""
+    """Run what the cache lacks. Each domain is stored as it finishes, so a crash loses little.
+
+    With `equal`, the folds are `equal_folds`, and accuracy is over the rows that they test.
+    """
     code = cache.code_digest(__file__)
     entries = {
         Key(learner, name, metric): cache.entry(
-            code, learners[learner], domain.digest, metrics[metric].digest, protocol
+            code, learners[learner], domain.digest, metrics[metric].digest, protocol, equal
         )
         for learner, (name, domain), metric in product(learners, domains.items(), metrics)
     }
@@ -138,32 +153,39 @@ def cross_validate(
     for key in (key for key, result in done.items() if result is None):
         missing.setdefault(key.domain, []).append(key)
 
+    folds = {
+        name: (equal_folds if equal else stratified_folds)(domains[name].y, protocol) for name in missing
+    }
+
     def tasks() -> Iterator[tuple[object, ...]]:
         for name, keys in missing.items():
             domain, jobs = domains[name], [(learners[key.learner], metrics[key.metric]) for key in keys]
-            for repeat, fold_of in enumerate(stratified_folds(domain.y, protocol)):
+            for repeat, fold_of in enumerate(folds[name]):
                 yield domain.table, domain.y, fold_of, (protocol.seed, repeat), jobs
 
     fits = sum(map(len, missing.values())) * protocol.repeats * protocol.folds
-    rows = max((len(domains[name].y) for name in missing), default=0)
-    finished = workers.map(run_repeat, tasks(), small=fits < WORTH_WORKERS and rows < 20_000)
-    for keys in missing.values():
-        repeats = [next(finished) for _ in range(protocol.repeats)]
+    largest = max((len(domains[name].y) for name in missing), default=0)
+    finished = workers.map(run_repeat, tasks(), small=fits < WORTH_WORKERS and largest < 20_000)
+    for name, keys in missing.items():
+        repeats, tested = [next(finished) for _ in range(protocol.repeats)], folds[name] >= 0
         for job, key in enumerate(keys):
-            packed = np.packbits([repeat.predictions[job] for repeat in repeats], axis=1)
-            done[key] = {"packed": packed, "traits": [repeat.traits[job] for repeat in repeats]}
+            guesses = np.array([repeat.predictions[job] for repeat in repeats])
+            accuracy = 100 * (guesses == domains[name].y).mean(axis=1, where=tested)
+            rows = [{"accuracy": accuracy[r], **repeat.traits[job]} for r, repeat in enumerate(repeats)]
+            done[key] = {"packed": np.packbits(guesses, axis=1), "rows": rows}
             cache.store(entries[key], done[key])
     next(finished, None)  # lets the workers go
     return _tidy(done, domains)
 
 
 def _tidy(done: dict[Key, Any], domains: Mapping[str, Domain]) -> Results:
-    rows = []
-    predictions: dict[tuple[str, str, str], np.ndarray] = {}
-    for key, result in done.items():
-        y = domains[key.domain].y
-        predictions[key] = np.unpackbits(result["packed"], axis=1, count=len(y)).view(bool)
-        accuracy = 100 * (predictions[key] == y).mean(axis=1)
-        for repeat, traits in enumerate(result["traits"]):
-            rows.append({**key._asdict(), "repeat": repeat, "accuracy": accuracy[repeat], **traits})
+    rows = [
+        {**key._asdict(), "repeat": r, **row}
+        for key, each in done.items()
+        for r, row in enumerate(each["rows"])
+    ]
+    predictions: dict[tuple[str, str, str], np.ndarray] = {
+        key: np.unpackbits(each["packed"], axis=1, count=len(domains[key.domain].y)).view(bool)
+        for key, each in done.items()
+    }
     return Results(pd.DataFrame(rows), predictions)

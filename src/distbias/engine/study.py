@@ -66,10 +66,11 @@ class Study:
         learners: Mapping[str, Learner],
         domains: Mapping[str, Domain] | None = None,
         seed: int | None = None,
+        equal: bool = False,
     ) -> Results:
         """Cross-validate other learners, on other domains or folds if given, under the distinct metrics."""
         protocol = self.protocol if seed is None else self.protocol._replace(seed=seed)
-        return cross_validate(domains or self.domains, learners, self.distinct, protocol, self.workers)
+        return cross_validate(domains or self.domains, learners, self.distinct, protocol, self.workers, equal)
 
     def twins(self, results: Results) -> pd.DataFrame:
         """For each metric that orders as an earlier one does: how many of their predictions differ."""

@@ -1,75 +1,97 @@
 """Cross-validation with tuning inside each training set, for any scikit-learn classifier."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone
-from sklearn.model_selection import GridSearchCV, ParameterGrid, StratifiedShuffleSplit
+from sklearn.model_selection import ParameterGrid, StratifiedShuffleSplit
 from sklearn.utils import _safe_indexing
-from tqdm import tqdm
 
-from distbias.engine import cache
-from distbias.engine.cross_validation import Key, Protocol, stratified_folds
-from distbias.engine.study import Study
-from distbias.learners.estimators import LearnerClassifier
+from distbias.engine.cross_validation import Protocol, stratified_folds
+from distbias.stats.paired import binomial_test
 
 Grid = Mapping[str, Sequence[Any]]
+Split = tuple[np.ndarray, np.ndarray]  # the rows to train on, and those to test on
 
 
 class Tuned(NamedTuple):
     predictions: np.ndarray
-    chosen: list[dict[str, Any]]  # the best settings in each fold
+    chosen: list[dict[str, Any]]  # the settings in each fold
+
+
+def outer_folds(y: np.ndarray, folds: int, seed: int) -> np.ndarray:
+    return stratified_folds(y, Protocol(seed, 1, folds))[0]
+
+
+def thirds(train: np.ndarray, y: np.ndarray, seed: int) -> list[Split]:
+    """Salzberg's split of a training set, two thirds to one; and the two others that tune on the other thirds."""
+    rest, first = (
+        train[part]
+        for part in next(StratifiedShuffleSplit(1, test_size=1 / 3, random_state=seed).split(train, y[train]))
+    )
+    by_class = rest[np.argsort(y[rest], kind="stable")]
+    second, third = by_class[::2], by_class[1::2]
+    return [(rest, first), (np.r_[first, third], second), (np.r_[first, second], third)]
+
+
+def choose(right: list[np.ndarray], default: int, offered: bool) -> int:
+    """Which setting to use. For each third, `right` is settings by examples: which it got right.
+
+    The best of several noisy scores is mostly luck. So the default stays unless the best clearly beats it; and a
+    default that the grid does not offer steps in if it clearly beats the best.
+    """
+    pooled = np.concatenate(right, axis=1)
+
+    def clearly_beats(a: int, b: int) -> bool:
+        wins, losses = (pooled[a] & ~pooled[b]).sum(), (pooled[b] & ~pooled[a]).sum()
+        return (
+            all(third[a].sum() > third[b].sum() for third in right)
+            and binomial_test(wins, losses).pvalue <= 0.05
+        )
+
+    best = int(pooled[: len(pooled) if offered else default].sum(axis=1).argmax())
+    if offered:
+        return best if clearly_beats(best, default) else default
+    return default if clearly_beats(default, best) else best
+
+
+def candidates(grid: Grid, default: dict[str, Any]) -> tuple[list[dict[str, Any]], int, bool]:
+    """The grid's settings, then the default if it is not among them; its place; and whether it was."""
+    settings = list(ParameterGrid(dict(grid)))
+    same = [
+        i for i, each in enumerate(settings) if all(repr(default.get(k)) == repr(v) for k, v in each.items())
+    ]
+    return (settings, same[0], True) if same else ([*settings, default], len(settings), False)
 
 
 def tune_and_test(
     classifier: BaseEstimator, grid: Grid | None, X: Any, y: np.ndarray, folds: int, seed: int
 ) -> Tuned:
     """One prediction for each example, by a model that was neither trained nor tuned on it."""
-    (fold_of,) = stratified_folds(y, Protocol(seed, 1, folds))
-    predictions, chosen = np.empty_like(y), []
+
+    def predict(setting: dict[str, Any], train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        model = clone(clone(classifier).set_params(**setting))
+        return model.fit(_safe_indexing(X, train), y[train]).predict(_safe_indexing(X, test))
+
+    def right(setting: dict[str, Any], train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        try:
+            return predict(setting, train, test) == y[test]
+        except Exception:
+            if offered or setting is not settings[default]:
+                raise
+            return np.zeros(len(test), bool)  # a classifier need not work until the grid has completed it
+
+    own = {name: value for name, value in classifier.get_params().items() if name in (grid or {})}
+    settings, default, offered = candidates(grid or {}, own)
+    fold_of, predictions, chosen = outer_folds(y, folds, seed), np.empty_like(y), []
     for fold in range(folds):
-        train, test = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
-        model = clone(classifier)
-        if grid:
-            once = StratifiedShuffleSplit(1, test_size=1 / 3, random_state=seed)
-            model = GridSearchCV(model, dict(grid), cv=once, scoring=_accuracy, error_score="raise")
-        model.fit(_safe_indexing(X, train), y[train])
-        predictions[test] = model.predict(_safe_indexing(X, test))
-        chosen.append(model.best_params_ if grid else {})
+        train, test, best = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold), default
+        if len(settings) > 1:
+            trials = [
+                np.array([right(each, *split) for each in settings]) for split in thirds(train, y, seed)
+            ]
+            best = choose(trials, default, offered)
+        predictions[test] = predict(settings[best], train, test)
+        chosen.append(settings[best])
     return Tuned(predictions, chosen)
-
-
-def _accuracy(model: Any, X: Any, y: np.ndarray) -> float:
-    return float(np.mean(model.predict(X) == y))
-
-
-def tune_study(study: Study, grids: Mapping[str, Grid]) -> dict[Key, Tuned]:
-    """`tune_and_test` for each learner that has a grid, on each domain, under each distinct metric."""
-    seed, folds, code = study.protocol.seed, study.protocol.folds, cache.code_digest(__file__)
-    entries, tasks = {}, {}
-    for (name, grid), (place, domain), metric in product(
-        grids.items(), study.domains.items(), study.distinct
-    ):
-        learner: Any = study.learners[name]
-        key = Key(name, place, metric)
-        variants = {"learner": [replace(learner, **each) for each in ParameterGrid(grid)]}
-        entries[key] = cache.entry(code, variants, domain.digest, study.metrics[metric].digest, folds, seed)
-        classifier = LearnerClassifier(learner, study.metrics[metric], seed)
-        tasks[key] = classifier, variants, domain.X, domain.y, folds, seed
-    done = {key: cache.load(entry) for key, entry in entries.items()}
-    missing = [key for key, result in done.items() if result is None]
-    small = sum(study.domains[key.domain].X.size for key in missing) < 200_000
-    finished = study.workers.map(tune_and_test, (tasks[key] for key in missing), small)
-    # The bar shows on a terminal only, so never in a notebook.
-    for key, tuned in zip(
-        missing, tqdm(finished, "Testing", len(missing), leave=False, disable=None), strict=True
-    ):
-        chosen = [
-            {name: getattr(best["learner"], name) for name in grids[key.learner]} for best in tuned.chosen
-        ]
-        done[key] = tuned.predictions, chosen
-        cache.store(entries[key], done[key])
-    return {key: Tuned(*result) for key, result in done.items()}

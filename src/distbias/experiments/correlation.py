@@ -8,7 +8,8 @@ import pandas as pd
 from distbias.data import printed
 from distbias.experiments.accuracy import printed_cells, printed_rows, region_group
 from distbias.experiments.distances import Areas, mean_of, printed_areas
-from distbias.stats.matrices import correlation, differences, interval, pairs
+from distbias.stats.matrices import correlation, differences, draw_counts, middle, pairs, pearson, resampled
+from distbias.stats.robustness import appraise
 
 
 class Experiment(NamedTuple):
@@ -57,21 +58,56 @@ def table3(learner: str, cells: Experiments, resamples: int, seed: int) -> pd.Da
     paper = printed.table("correlations").set_index(["learner", "group", "domains"])["r"]
     recomputed = printed_experiments() if learner == "rule" else {}
     rows = []
-    for key, cell in ((key, Experiment(*cell)) for key, cell in cells.items()):
-        again, (low, high) = recomputed[key].r if recomputed else np.nan, interval(*cell, resamples, seed)
-        rows.append((learner, *key, paper[learner, *key], again, cell.r, low, high, len(cell.accuracy)))
-    return pd.DataFrame(
-        rows, columns=["learner", "group", "domains", "paper", "recomputed", "ours", "low", "high", "count"]
-    )
+    for (group, domains), (distances, accuracy) in cells.items():
+        found = appraise(distances, accuracy, resamples, seed)
+        again = recomputed[group, domains].r if recomputed else np.nan
+        row = {
+            "learner": learner,
+            "group": group,
+            "domains": domains,
+            "paper": paper[learner, group, domains],
+        }
+        ours = {
+            "ours": found.pop("r"),
+            "low": found.pop("low"),
+            "high": found.pop("high"),
+            "count": len(accuracy),
+        }
+        rows.append(row | {"recomputed": again} | ours | found)
+    return pd.DataFrame(rows)
 
 
 def by_learner(
     distances: pd.DataFrame, accuracies: dict[str, pd.DataFrame], resamples: int, seed: int
 ) -> pd.DataFrame:
-    """For each learner: r, its interval, and the spread in points between the best metric and the worst."""
-    cells = {name: Experiment(distances, accuracy) for name, accuracy in accuracies.items()}
+    """For each learner: r, how far to trust it, and the spread in points between the best metric and the worst."""
     rows = [
-        (name, cell.r, *interval(*cell, resamples, seed), np.ptp(cell.accuracy.mean()))
-        for name, cell in cells.items()
+        {"learner": name, **appraise(distances, accuracy, resamples, seed), "spread": np.ptp(accuracy.mean())}
+        for name, accuracy in accuracies.items()
     ]
-    return pd.DataFrame(rows, columns=["learner", "r", "low", "high", "spread"])
+    return pd.DataFrame(rows).pipe(
+        lambda table: table[list(dict.fromkeys(["learner", "r", "low", "high", "spread", *table]))]
+    )
+
+
+def outlier(cell: Experiment) -> tuple[str, float]:
+    """The metric furthest from the rest, and r if all that we knew of a pair were whether it holds that one."""
+    points, name = cell.points, cell.distances.sum().idxmax()
+    return name, float(pearson(np.array([name in pair for pair in points.index]), points["outcome"]))
+
+
+def gain_from_balance(cells: Experiments, resamples: int, seed: int) -> tuple[float, float, float]:
+    """The overall r on balanced domains less that on all, and the middle 95% of that over resampled domains."""
+    whole, balanced = cells["overall", "all"], cells["overall", "balanced"]
+    if not 1 < len(balanced.accuracy) < len(whole.accuracy):
+        return np.nan, np.nan, np.nan
+    counts, inside = (
+        draw_counts(len(whole.accuracy), resamples, seed),
+        whole.accuracy.index.isin(balanced.accuracy.index),
+    )
+    counts = counts[counts[:, inside].any(axis=1)]
+    after, before = (
+        pearson(whole.points["distance"], resampled(whole.accuracy, each))
+        for each in (counts * inside, counts)
+    )
+    return balanced.r - whole.r, *middle(after - before)

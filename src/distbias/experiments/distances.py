@@ -65,7 +65,7 @@ def by_region(metrics: Mapping[str, Checked]) -> pd.DataFrame:
         (a, b): distance_map(metrics[a], metrics[b], p, n, printed.TOTALS)
         for a, b in combinations(metrics, 2)
     }
-    return pd.DataFrame(areas).groupby(regions).mean().T
+    return pd.DataFrame(areas).groupby(regions).mean().T.rename_axis(["metric_a", "metric_b"])
 
 
 def printed_areas(column: str = "area") -> Areas:

@@ -4,6 +4,7 @@ Nothing here feeds a result: these runs are compared with the printed table and 
 """
 
 from dataclasses import replace
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,10 +16,11 @@ from distbias.engine.cross_validation import Domain
 from distbias.engine.study import Study
 from distbias.experiments.accuracy import gaps
 from distbias.experiments.distances import mean_of, printed_areas, three_points
+from distbias.experiments.noise import other_seeds
 from distbias.geometry.area import distance
 from distbias.geometry.isometrics import contour
 from distbias.learners.rule import RuleLearner
-from distbias.stats.matrices import correlation, differences
+from distbias.stats.robustness import appraise
 
 # Each changes one thing. Where a run has that setting already, the default reading takes its place.
 READINGS: dict[str, dict[str, Any]] = {
@@ -31,6 +33,7 @@ READINGS: dict[str, dict[str, Any]] = {
     "a boolean per threshold": {"encoding": "thresholds"},
     "uncovered get their majority class": {"uncovered": "majority"},
 }
+EQUAL = "equal folds, remainders untested"
 
 
 def other_readings(rule: RuleLearner) -> dict[str, RuleLearner]:
@@ -49,25 +52,45 @@ class Sensitivity(NamedTuple):
     cells: pd.DataFrame
 
 
-def sensitivity(study: Study, seeds: int) -> Sensitivity:
+def sensitivity(study: Study, seeds: int, resamples: int = 2000) -> Sensitivity:
     """Table 2 under each reading and seed."""
     learners = {"this run": study.rule} | other_readings(study.rule)
     results = study.vary(learners)
     tables = {("reading", name): results.mean(name) for name in learners}
+    tables["reading", EQUAL] = study.vary({"rule": study.rule}, equal=True).mean("rule")
     for seed in other_seeds(study, seeds):
         tables["seed", f"seed {seed}"] = study.vary({"rule": study.rule}, seed=seed).mean("rule")
     distances = mean_of(three_points(study.distinct))
+    found = pd.DataFrame(
+        [appraise(distances, table, resamples, study.protocol.seed) for table in tables.values()]
+    )
     rows = [
-        (*key, gaps(table).abs().mean(), correlation(distances, differences(table)), *table.mean())
-        for key, table in tables.items()
+        (*key, gaps(table).abs().mean(), r, *table.mean())
+        for (key, table), r in zip(tables.items(), found.pop("r"), strict=True)
     ]
-    summary = pd.DataFrame(rows, columns=["kind", "variant", "gap", "r", *study.distinct])
+    summary = pd.concat(
+        [pd.DataFrame(rows, columns=["kind", "variant", "gap", "r", *study.distinct]), found], axis=1
+    )
     cells = pd.concat({name: table.stack() for (_, name), table in tables.items()}, names=["variant"])
     return Sensitivity(summary, cells.rename("accuracy").reset_index())
 
 
-def other_seeds(study: Study, seeds: int) -> list[int]:
-    return [(study.protocol.seed + step) % 2**32 for step in range(1, seeds + 1)]
+def equal_fold_gaps(study: Study, seeds: int) -> pd.DataFrame:
+    """The mean gap to print on each domain, with our folds and with equal ones, averaged over several seeds."""
+    every = [study.protocol.seed, *other_seeds(study, seeds)]
+    found = {
+        (folds, seed): gaps(study.vary({"rule": study.rule}, seed=seed, equal=equal).mean("rule")).abs()
+        for (folds, equal), seed in product({"our folds": False, "equal folds": True}.items(), every)
+    }
+    return pd.concat(found, axis=1, names=["folds", "seed"]).groupby("domain", sort=False).mean()
+
+
+def complete_hepatitis(study: Study) -> tuple[Domain, pd.Series]:
+    """hepatitis without its protime column and then its incomplete rows, and the gaps to print that it leaves."""
+    X, y = load_domain("hepatitis")
+    X = X.drop(columns="protime").dropna()
+    domain = Domain.of(X, y[X.index])
+    return domain, gaps(study.vary({"rule": study.rule}, {"hepatitis": domain}).mean("rule"))
 
 
 def suspects(study: Study, seeds: int) -> pd.DataFrame:

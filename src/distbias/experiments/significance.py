@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import product
+from itertools import combinations, product
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,15 +11,17 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import StratifiedKFold, train_test_split
-from sklearn.utils import column_or_1d
+from sklearn.utils import check_random_state, column_or_1d
 
 from distbias.engine.cross_validation import Domain, Key
 from distbias.engine.folds import BASELINE
 from distbias.engine.study import Study
-from distbias.engine.tuning import Grid, tune_and_test, tune_study
+from distbias.engine.tuned_study import tune_study
+from distbias.engine.tuning import Grid, outer_folds, tune_and_test
 from distbias.errors import InputError, unknown
 from distbias.learners.estimators import LearnerClassifier
 from distbias.metrics.checked import Checked
+from distbias.stats.corrected import corrected_pairs, robustly
 from distbias.stats.paired import ADJUSTMENTS, TESTS, adjust, pairwise
 
 # A tree has no beam, so its tuned setting is the depth.
@@ -30,7 +33,7 @@ class Comparison:
     """What `compare_classifiers` found."""
 
     accuracy: pd.Series  # percent, for each classifier
-    pairs: pd.DataFrame  # a, b, wins, losses, p, p_adjusted, significant
+    pairs: pd.DataFrame  # a row of tests for each pair
     predictions: pd.DataFrame  # one for each example and classifier
     chosen: dict[str, list[dict[str, Any]]]  # the tuned settings in each fold
 
@@ -46,12 +49,17 @@ def compare_classifiers(
     adjustment: str = "bonferroni",
     comparisons: int = 0,
     alpha: float = 0.05,
-    random_state: int = 0,
+    random_state: int | None = 0,
 ) -> Comparison:
     """Compare scikit-learn classifiers on one data set by Salzberg's protocol.
 
-    Each training set is split into two thirds to train on and one third to tune on. The best setting is
-    refitted on the whole training set and tested once, so that each example is predicted once.
+    Each example is predicted once. Salzberg's test counts wins and losses among the examples, and can take a
+    learner's own randomness for a difference. So a difference is ``robust`` only if it also survives Nadeau and
+    Bengio's corrected t-test on the folds.
+
+    Settings are tried on each third of a training set, after training on the other two. A classifier keeps its
+    own setting unless the best one wins on all three thirds, and by the binomial test at 0.05. If its own is not
+    in the grid, the best one is used unless it loses that clearly.
 
     Parameters
     ----------
@@ -68,14 +76,16 @@ def compare_classifiers(
         The number of tests in the whole study, if it has more than these pairs (other data sets, say).
     alpha : float
         The accepted chance of any false finding.
-    random_state : int
-        Seeds the folds, which all classifiers share.
+    random_state : int, optional
+        Seeds the folds, which all classifiers share, with None too.
 
     Returns
     -------
     Comparison
         With ``accuracy`` in percent, the tests in ``pairs``, the out-of-fold ``predictions``, and the
-        settings ``chosen`` in each fold.
+        settings ``chosen`` in each fold. ``pairs`` has Salzberg's test in ``wins``, ``losses``, ``p``,
+        ``p_adjusted`` and ``significant``; the corrected test in ``p_corrected``, ``p_corrected_adjusted`` and
+        ``robust``; and, in points, the first's lead as ``gap`` and roughly the smallest ``detectable`` one.
 
     Examples
     --------
@@ -83,7 +93,7 @@ def compare_classifiers(
     >>> from distbias import SingleRuleClassifier, load_domain
     >>> rivals = {"rule": SingleRuleClassifier(), "majority": DummyClassifier()}
     >>> found = compare_classifiers(rivals, *load_domain("voting"), tune={"rule": {"beam_width": [1, 10]}})
-    >>> found.pairs["significant"].tolist()
+    >>> found.pairs["robust"].tolist()
     [True]
     """
     tune, y = tune or {}, np.asarray(pd.Series(column_or_1d(y)).infer_objects())
@@ -101,13 +111,20 @@ def compare_classifiers(
         for name in names:
             if name not in choices:
                 raise unknown(kind, name, choices)
+    seed = (
+        int(random_state)
+        if isinstance(random_state, Integral)
+        else check_random_state(random_state).randint(2**31)
+    )
     outcomes = {
-        name: tune_and_test(model, tune.get(name), X, y, folds, random_state)
-        for name, model in classifiers.items()
+        name: tune_and_test(model, tune.get(name), X, y, folds, seed) for name, model in classifiers.items()
     }
     predictions = pd.DataFrame({name: outcome.predictions for name, outcome in outcomes.items()})
     correct = predictions.eq(y, axis=0)
     pairs = adjust(pairwise(correct, test), alpha, adjustment, comparisons)
+    pairs = robustly(
+        pairs, corrected_pairs(correct, outer_folds(y, folds, seed)), folds, alpha, adjustment, comparisons
+    )
     return Comparison(
         100 * correct.mean(), pairs, predictions, {name: outcome.chosen for name, outcome in outcomes.items()}
     )
@@ -119,7 +136,7 @@ def estimator(study: Study, learner: str, metric: Checked) -> LearnerClassifier:
 
 class Tested(NamedTuple):
     accuracy: pd.DataFrame  # (learner, domain) by metric, and the baseline
-    pairs: pd.DataFrame  # learner, domain, a, b, wins, losses, p, p_adjusted, significant
+    pairs: pd.DataFrame  # learner, domain, the columns of `Comparison.pairs`, and the noise floor
     chosen: pd.DataFrame  # learner, domain, metric, setting: a row for each fold
 
 
@@ -131,18 +148,42 @@ def compare_metrics(study: Study, alpha: float, learners: tuple[str, ...] = ("ru
         name: tune_and_test(DummyClassifier(), None, domain.y[:, None], domain.y, folds, seed).predictions
         for name, domain in study.domains.items()
     }
-    correct = {}
+    accuracy, counted, corrected, noise = {}, {}, [], []
     for learner, (name, domain) in product(learners, study.domains.items()):
-        guesses = {metric: tuned[Key(learner, name, metric)].predictions for metric in study.distinct}
-        correct[learner, name] = pd.DataFrame(guesses | {BASELINE: baselines[name]}).eq(domain.y, axis=0)
-    accuracy = pd.DataFrame({key: 100 * frame.mean() for key, frame in correct.items()}).T
-    pairs = pd.concat({key: pairwise(frame) for key, frame in correct.items()}, names=["learner", "domain"])
+        runs = {metric: tuned[Key(learner, name, metric)] for metric in study.distinct}
+        guesses = pd.DataFrame(
+            {metric: run.tuned for metric, run in runs.items()} | {BASELINE: baselines[name]}
+        )
+        correct = guesses.eq(domain.y, axis=0)
+        accuracy[learner, name], counted[learner, name] = 100 * correct.mean(), pairwise(correct)
+        corrected.append(corrected_pairs(correct, outer_folds(domain.y, folds, seed)))
+        luck = {
+            m: 100 * abs(np.mean(r.default == domain.y) - np.mean(r.reseeded == domain.y))
+            for m, r in runs.items()
+        }
+        noise += [np.mean([luck[each] for each in pair if each in luck]) for pair in combinations(correct, 2)]
+    pairs = adjust(pd.concat(counted, names=["learner", "domain"]).droplevel(-1).reset_index(), alpha)
     chosen = [(*key, str(*setting.values())) for key, each in tuned.items() for setting in each.chosen]
     return Tested(
-        accuracy.rename_axis(["learner", "domain"]),
-        adjust(pairs.droplevel(-1).reset_index(), alpha),
+        pd.DataFrame(accuracy).T.rename_axis(["learner", "domain"]),
+        robustly(pairs, pd.concat(corrected, ignore_index=True), folds, alpha).assign(floor=noise),
         pd.DataFrame(chosen, columns=[*Key._fields, "setting"]),
     )
+
+
+def tuning_effects(study: Study) -> pd.DataFrame:
+    """For each learner, domain and metric: the accuracy with the default setting, and with each way to tune."""
+    rows = [
+        (
+            *key,
+            *(
+                100 * np.mean(each == study.domains[key.domain].y)
+                for each in (run.default, run.one_split, run.tuned)
+            ),
+        )
+        for key, run in tune_study(study, GRIDS).items()
+    ]
+    return pd.DataFrame(rows, columns=[*Key._fields, "default", "one split", "tuned"])
 
 
 def disjoint_samples(study: Study, domain: Domain, each: int = 5) -> pd.DataFrame:

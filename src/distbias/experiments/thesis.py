@@ -7,23 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
-from scipy.spatial.distance import squareform
 
 from distbias.engine.cross_validation import Results
 from distbias.engine.study import Study
-from distbias.experiments.distances import mean_areas, mean_of, three_points
-from distbias.stats.matrices import (
-    by_pair,
-    correlation,
-    differences,
-    interval,
-    leave_one_out,
-    mantel,
-    pearson,
-)
+from distbias.experiments.distances import mean_areas
+from distbias.experiments.noise import noise_floor
+from distbias.stats.matrices import by_pair, leave_one_out, mantel, outcome_of
+from distbias.stats.robustness import appraise, power, without_families
 
 OUTCOMES = ("accuracy difference", "disagreement")
+WEAKEST, SUPPOSED = 0.2, 0.5  # the least r that we call a relation; the true r at which power is given
+WITHOUT = "r without "  # how the columns for a family begin
 
 
 class Outcome(NamedTuple):
@@ -44,84 +38,63 @@ def disagreement(results: Results, learner: str) -> pd.DataFrame:
 
 
 def outcomes(results: Results, learner: str) -> dict[str, Outcome]:
-    accuracy, rates = results.mean(learner), disagreement(results, learner)
-    matrix = pd.DataFrame(squareform(rates.mean()), index=accuracy.columns, columns=accuracy.columns)
-    return dict(
-        zip(OUTCOMES, [Outcome(differences(accuracy), accuracy), Outcome(matrix, rates)], strict=True)
-    )
+    rows = results.mean(learner), disagreement(results, learner)
+    return {name: Outcome(outcome_of(each), each) for name, each in zip(OUTCOMES, rows, strict=True)}
+
+
+def pairs_beside_floor(study: Study, learner: str) -> pd.DataFrame:
+    """Both outcomes for each pair of metrics, each beside the mean of the two metrics' noise floors."""
+    floor, table = noise_floor(study, learner), {}
+    for name, outcome in outcomes(study.vary({learner: study.learners[learner]}), learner).items():
+        table[name] = between = by_pair(outcome.matrix)
+        table[f"{name}, floor"] = [floor.loc[list(pair), name].mean() for pair in between.index]
+    return pd.DataFrame(table)
 
 
 def examine(distances: pd.DataFrame, results: Results, resamples: int, seed: int) -> pd.DataFrame:
-    """r with its test, interval and leave-one-metric-out range, for each learner and outcome."""
+    """r with its test, its intervals, and what leaving out a metric or a family does, for each learner and outcome."""
     rows = []
     for learner in results.frame["learner"].unique():
         for outcome, (matrix, by_domain) in outcomes(results, learner).items():
-            without = leave_one_out(distances, matrix)
-            low, high = interval(distances, by_domain, resamples, seed)
-            rows.append(
-                {
-                    "learner": learner,
-                    "outcome": outcome,
-                    "r": correlation(distances, matrix),
-                    "low": low,
-                    "high": high,
-                    "mantel_p": mantel(distances, matrix, seed=seed),
-                    "without_one_low": without.min(),
-                    "without_one_high": without.max(),
-                    "leans_on": without.idxmin() if without.notna().any() else "",
-                    "mean": by_pair(matrix).mean(),
-                }
-            )
+            found, without = appraise(distances, by_domain, resamples, seed), leave_one_out(distances, matrix)
+            row = {"learner": learner, "outcome": outcome} | {
+                key: found.pop(key) for key in ("r", "low", "high")
+            }
+            row |= {
+                "mantel_p": mantel(distances, matrix, seed=seed),
+                "without_one_low": without.min(),
+                "without_one_high": without.max(),
+                "leans_on": without.idxmin() if without.notna().any() else "",
+                "mean": by_pair(matrix).mean(),
+            }
+            rows.append(row | found | without_families(distances, matrix).add_prefix(WITHOUT).to_dict())
     return pd.DataFrame(rows)
 
 
 def thesis(samples: Mapping[str, Study], alpha: float, resamples: int) -> pd.DataFrame:
-    """The six hypotheses in each sample. One is confirmed if it passes at alpha / 6 in both samples."""
-    frames = {
-        name: examine(mean_areas(study.distinct), study.vary(study.learners), resamples, study.protocol.seed)
-        for name, study in samples.items()
-    }
-    table = pd.concat(frames, names=["sample"]).droplevel(-1).reset_index()
-    passes = (table["r"] > 0) & (table["mantel_p"] <= alpha / 6)
-    table["confirmed"] = passes.groupby([table["learner"], table["outcome"]]).transform("all") & (
-        len(samples) > 1
-    )
-    return table
+    """The six hypotheses in each sample.
 
-
-def own_plane(samples: Mapping[str, Study]) -> pd.DataFrame:
-    """On each domain, r over the pairs of metrics for rules, under three choices of distance."""
-    rows = []
-    for study in samples.values():
-        results = study.vary({"rule": study.rule})
-        accuracy, rates = results.mean("rule"), disagreement(results, "rule")
-        shared = {
-            "Table 1": mean_of(three_points(study.distinct)),
-            "balanced plane": mean_areas(study.distinct),
-        }
-        for name, domain in study.domains.items():
-            predictors = shared | {"own plane": mean_areas(study.distinct, domain.totals, 2**11)}
-            observed = [by_pair(differences(accuracy.loc[[name]])), rates.loc[name]]
-            for outcome, values in zip(OUTCOMES, observed, strict=True):
-                r = {
-                    predictor: float(pearson(by_pair(matrix), values))
-                    for predictor, matrix in predictors.items()
-                }
-                rows.append({"domain": name, "share": domain.y.mean(), "outcome": outcome, **r})
-    return pd.DataFrame(rows)
-
-
-def own_plane_summary(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
-    rows = []
-    for outcome, part in table.groupby("outcome"):
-        gain = (part["own plane"] - part["Table 1"]).dropna()
-        p = stats.wilcoxon(gain).pvalue if gain.any() else 1.0
-        means = part[["Table 1", "balanced plane", "own plane"]].mean().to_dict()
-        wins, better = (gain > 0).sum(), gain.mean() > 0 and p <= alpha / 2
-        rows.append(
-            {"outcome": outcome, **means, "wins": wins, "domains": len(gain), "p": p, "better": better}
+    By the plan, one is `confirmed` if it passes at alpha / 6 in both samples. It `holds`, by a rule set later, if
+    in both its wide interval lies above 0 and r stays at `WEAKEST` or more with any family left out.
+    """
+    frames = {}
+    for name, study in samples.items():
+        distances, results, seed = mean_areas(study.distinct), study.vary(study.learners), study.protocol.seed
+        matrices = [each.matrix for learner in study.learners for each in outcomes(results, learner).values()]
+        floors = np.concatenate([noise_floor(study, learner).mean() for learner in study.learners])
+        frames[name] = examine(distances, results, resamples, seed).assign(
+            floor=floors, power=[power(distances, matrix, SUPPOSED, alpha / 6, seed) for matrix in matrices]
         )
-    return pd.DataFrame(rows)
+    table = pd.concat(frames, names=["sample"]).droplevel(-1).reset_index()
+    passes = {
+        "confirmed": (table["r"] > 0) & (table["mantel_p"] <= alpha / 6),
+        "holds": (table["wide_low"] > 0) & (table["lowest"] >= WEAKEST),
+    }
+    for name, passed in passes.items():
+        table[name] = passed.groupby([table["learner"], table["outcome"]]).transform("all") & (
+            len(samples) > 1
+        )
+    return table
 
 
 def tree_ladder(study: Study, resamples: int) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """What a learner is. The engine, the estimators and a run's parameters know no more of one than this."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
@@ -28,6 +28,20 @@ class Learner(Protocol):
     def encoding(self) -> Encoding: ...
 
     def learn(self, training: Training, metric: Checked) -> Model: ...
+
+
+@dataclass(frozen=True)
+class Reseeded:
+    """A learner under another seed. On the same folds, it differs from the original by its own luck alone."""
+
+    learner: Learner
+
+    @property
+    def encoding(self) -> Encoding:
+        return self.learner.encoding
+
+    def learn(self, training: Training, metric: Checked) -> Model:
+        return self.learner.learn(training.reseeded(1), metric)
 
 
 def setting(default: Any, description: str, **limits: float) -> Any:

@@ -63,6 +63,10 @@ class RuleLearner:
     )
     encoding: Encoding = setting(*ENCODING)
 
+    @property
+    def held_back(self) -> float:
+        return self.validation_fraction
+
     def learn(self, training: Training, metric: Checked) -> Rule:
         grown, held = training.split(self.validation_fraction)
         path = training.search(

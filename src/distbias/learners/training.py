@@ -1,6 +1,7 @@
 """A training set, prepared once for every metric and learner that will use it."""
 
 from collections.abc import Callable, Hashable
+from copy import copy
 from typing import Any, TypeVar
 
 import numpy as np
@@ -38,3 +39,10 @@ class Training:
         if key not in self._done:
             self._done[key] = method(self.split(fraction)[0], *settings)
         return self._done[key]
+
+    def reseeded(self, step: int) -> "Training":
+        """The same examples and booleans, with other examples held back."""
+        if ("seed", step) not in self._done:
+            other = self._done["seed", step] = copy(self)
+            other.seed, other._done = (*np.ravel(self.seed).tolist(), step), {}
+        return self._done["seed", step]

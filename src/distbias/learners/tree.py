@@ -176,8 +176,12 @@ class TreeLearner:
     confidence: float = setting(0.25, "Of pessimistic pruning; smaller prunes more", gt=0, lt=1)
     encoding: Encoding = setting(*ENCODING)
 
+    @property
+    def held_back(self) -> float:
+        return 0.5 if self.pruning == "reduced_error" else 0.0
+
     def learn(self, training: Training, metric: Checked) -> Tree:
-        fraction = 0.5 if self.pruning == "reduced_error" else 0.0
+        fraction = self.held_back
         tree = training.search(grow, fraction, metric, self.max_depth, self.min_leaf)
         if self.pruning is None:
             return tree

@@ -1,6 +1,6 @@
 """All that is known of a built-in metric stands on its function, under `@built_in`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 Values = Any  # a number or an array of numbers
@@ -28,3 +28,12 @@ def built_in(label: str, colour: str, family: str, source: str) -> Callable[[Met
         return function
 
     return enter
+
+
+def families(names: Iterable[str]) -> dict[str, list[str]]:
+    """These metrics in families, each under its members' labels. A user's metric is a family of its own."""
+    found: dict[object, dict[str, str]] = {}
+    for name in names:
+        entry = CATALOGUE.get(name)
+        found.setdefault(entry.family if entry else (name,), {})[name] = entry.label if entry else name
+    return {" and ".join(", ".join(each.values()).rsplit(", ", 1)): list(each) for each in found.values()}

@@ -96,6 +96,11 @@ class Inputs:
         second = replace(first, load=lambda: {name: self.domain(name) for name in new})
         return {"first": first, "confirmation": second} if new else {"first": first}
 
+    @cached_property
+    def narrow_samples(self) -> dict[str, Study]:
+        """The same samples, without the further metrics."""
+        return {name: replace(study, metrics=self.study.metrics) for name, study in self.samples.items()}
+
     def digests(self) -> dict[str, dict[str, str | None]]:
         """Of all the data and of the user's metrics. This reads the data, and so checks it."""
         domains = {self.parameters.example: self.domain(self.parameters.example)}

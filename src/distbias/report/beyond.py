@@ -11,8 +11,20 @@ from distbias.data.printed import POINTS, TOTALS
 from distbias.geometry.kendall import distance_map
 from distbias.metrics.checked import Checked
 from distbias.report.plane import draw_plane
-from distbias.report.results import draw_intervals, draw_regression, name_rows
-from distbias.report.style import ACCENT, GREY, INK, Figure, canvas, draw_cells, label, pair_label
+from distbias.report.results import draw_floor, draw_intervals, draw_regression, name_rows, triangles
+from distbias.report.style import (
+    ACCENT,
+    FAINT,
+    GREY,
+    INK,
+    Figure,
+    canvas,
+    colour,
+    draw_cells,
+    label,
+    legend_below,
+    pair_label,
+)
 
 
 def plot_maps(pairs: Sequence[tuple[Checked, Checked]]) -> Figure:
@@ -46,6 +58,44 @@ def plot_skew(table: pd.DataFrame) -> Figure:
     return figure
 
 
+def plot_skew_effects(effects: pd.DataFrame) -> Figure:
+    """How far each pair's rules differ as the classes are skewed, over the noise floor."""
+    measures = {
+        "accuracy difference": "points",
+        "balanced accuracy difference": "points",
+        "disagreement": "% of examples",
+    }
+    figure, grid = canvas(8.6, 3.5, 1, len(measures), sharex=True)
+    means = (
+        effects[effects["learner"] == "rule"]
+        .groupby(["metric_a", "metric_b", "ratio"], sort=False)[list(measures)]
+        .mean()
+    )
+    ratios = effects["ratio"].unique()
+    for axes, (measure, unit) in zip(grid, measures.items(), strict=True):
+        lines = means[measure].unstack(sort=False)
+        own = np.array([a == b for a, b in lines.index])
+        axes.fill_between(np.log(ratios), lines[own].mean(), color=FAINT, label="noise floor")
+        for (a, b), line in lines[
+            ~own
+        ].iterrows():  # a line has one metric's colour, and its dots the other's
+            axes.plot(
+                np.log(ratios),
+                line,
+                "o-",
+                color=colour(b),
+                mfc=colour(a),
+                mec=colour(a),
+                ms=4,
+                label=pair_label(a, b),
+            )
+        axes.set(title=measure, ylabel=unit, xlabel="class ratio", ylim=(0, None))
+        axes.set_xticks(np.log(ratios), [f"{ratio}:1" for ratio in ratios])
+    if (~own).sum() <= 10:
+        legend_below(figure, grid[0], 4)
+    return figure
+
+
 def plot_family(percent: pd.DataFrame) -> Figure:
     """The distance matrix, in the order of its average-linkage dendrogram."""
     size = len(percent)
@@ -67,7 +117,9 @@ def plot_family(percent: pd.DataFrame) -> Figure:
     return figure
 
 
-def plot_thesis(points: Mapping[tuple[str, str], pd.DataFrame]) -> Figure:
+def plot_thesis(
+    points: Mapping[tuple[str, str], pd.DataFrame], floors: Mapping[tuple[str, str], float] | None = None
+) -> Figure:
     """A panel for each (outcome, learner), with a point for each pair of metrics."""
     figure, grid = canvas(8.6, 5.4, 2, len(points) // 2, sharex=True)
     units = {"accuracy difference": "points", "disagreement": "% of examples"}
@@ -77,9 +129,16 @@ def plot_thesis(points: Mapping[tuple[str, str], pd.DataFrame]) -> Figure:
             title=f"{learner.replace('feature', 'single feature')}s: {axes.get_legend_handles_labels()[1][0]}",
             ylim=(0, None),
         )
+        if floors:
+            draw_floor(axes, floors[outcome, learner])
         if i % (len(points) // 2) == 0:
             axes.set_ylabel(f"{outcome} ({units[outcome]})")
-    figure.supxlabel("distance by equation 10 (area); triangles are pairs with Laplace", fontsize=10)
+    figure.supxlabel(
+        "distance by equation 10 (area)"
+        + triangles(points.values())
+        + "; grey is the noise floor" * bool(floors),
+        fontsize=10,
+    )
     return figure
 
 
@@ -89,7 +148,8 @@ def plot_ladder(table: pd.DataFrame) -> Figure:
     for axes, outcome in zip(grid, outcomes, strict=True):
         rows = table[table["outcome"] == outcome]
         draw_intervals(axes, rows, np.arange(len(rows)), ACCENT, "")
-        axes.set(title=outcome, xlabel="r with distance, and its 95% interval")
+        axes.set(title=outcome, xlabel="r with distance")
         axes.grid(axis="y")
         name_rows(axes, [f"{row.learner} ({row.leaves:.0f} leaves)" for row in rows.itertuples()])
+    legend_below(figure, grid[0])
     return figure

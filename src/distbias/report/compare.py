@@ -20,20 +20,36 @@ from distbias.report.tables import to_html
 from distbias.report.words import listed, p_value
 
 
+def _wins(pairs: pd.DataFrame) -> list[tuple[str, str]]:
+    """The winner and the loser of each."""
+    return [(row.a, row.b) if row.wins > row.losses else (row.b, row.a) for row in pairs.itertuples()]
+
+
 def answer(study: Study, tested: Tested) -> list[str]:
     lines = []
     for learner, pairs in tested.pairs.groupby("learner"):
-        real = pairs[pairs["significant"]]
-        ahead = real["wins"] > real["losses"]
-        wins = list(zip(real["a"].where(ahead, real["b"]), real["b"].where(ahead, real["a"]), strict=True))
-        between = [f"{label(a)} beats {label(b)}" for a, b in wins if BASELINE not in (a, b)]
-        verdict = (
-            f"the metric matters: {listed(between)}"
-            if between
-            else "no difference between metrics is significant"
+        between = pairs[pairs["b"] != BASELINE]
+        robust, doubtful = (
+            listed((f"{label(a)} beats {label(b)}" for a, b in _wins(between[chosen])), "")
+            for chosen in (between["robust"], between["significant"] & ~between["robust"])
         )
-        useful = listed((label(a) for a, b in wins if b == BASELINE), "no metric")
-        lines.append(f"For {learner}s, {verdict}. Significantly better than the majority class: {useful}.")
+        useful = [label(a) for a, b in _wins(pairs[pairs["robust"]]) if b == BASELINE]
+        missed = between.loc[~between["robust"], "detectable"].dropna()
+        sentences = [
+            f"For {learner}s, "
+            + (f"the metric matters: {robust}." if robust else "no difference between metrics is robust."),
+            f"By Salzberg's test alone, which can mistake luck for a difference, {doubtful}."
+            * bool(doubtful),
+            f"Another seed alone moves a metric's accuracy by {between['floor'].mean():.1f} points."
+            * bool(between["floor"].any()),
+            f"A gap under about {missed.median():.0f} points could well be missed."
+            if len(missed) and missed.median() >= 1
+            else "",
+            f"Robustly better than the majority class: {listed(useful)}."
+            if useful
+            else "No metric is shown to beat the majority class.",
+        ]
+        lines.append(" ".join(filter(None, sentences)))
     alike = [listed(map(label, names)) for names in study.groups.values() if len(names) > 1]
     return lines + [f"These order conditions alike, so the first stands for all: {'; '.join(alike)}."] * bool(
         alike
@@ -54,8 +70,13 @@ def report(study: Study, tested: Tested, summary: str, alpha: float) -> tuple[st
         for key, metric in study.distinct.items()
     }
     percent = 200 * mean_areas(study.distinct, domain.totals) / domain.totals[0] / domain.totals[1]
-    pairs = tested.pairs.drop(columns="domain").assign(
-        p=tested.pairs["p"].map(p_value), p_adjusted=tested.pairs["p_adjusted"].map(p_value)
+    shown = {
+        "learner": "learner", "a": "first metric", "b": "second metric", "robust": "robust", "gap": "gap", "floor": "noise floor",
+        "p_corrected_adjusted": "corrected p", "wins": "wins", "losses": "losses", "p": "p", "p_adjusted": "adjusted p",
+        "significant": "significant",
+    }  # fmt: skip
+    pairs = tested.pairs.assign(
+        **{p: tested.pairs[p].map(p_value) for p in ("p", "p_adjusted", "p_corrected_adjusted")}
     )
     figures = {
         "accuracy": plot_accuracies(accuracy),
@@ -76,9 +97,7 @@ def report(study: Study, tested: Tested, summary: str, alpha: float) -> tuple[st
             key: base64.b64encode(figure_files(figure, formats=("png",))["png"]).decode()
             for key, figure in figures.items()
         },
-        pairs=to_html(
-            pairs.rename(columns={"a": "first metric", "b": "second metric", "p_adjusted": "adjusted p"})
-        ),
+        pairs=to_html(pairs[list(shown)].rename(columns=shown), 1),
         rules=to_html(pd.DataFrame({"metric": list(rules), "rule": list(rules.values())})),
         distances=to_html(percent.rename(columns=label).rename_axis("metric"), 1),
     )

@@ -1,86 +1,125 @@
 """The verdict and chapter 8's findings in plain sentences, whose wording follows the results."""
 
+import numpy as np
 import pandas as pd
 
-from distbias.experiments.claims.ledger import IN_PART, NOT_REPRODUCED, REPRODUCED, by_id
-from distbias.report.words import listed, number
+from distbias.experiments.claims.ledger import IN_PART, INCONCLUSIVE, NOT_REPRODUCED, REPRODUCED, VERDICTS
+from distbias.experiments.thesis import WITHOUT
+from distbias.report.words import listed, span
 
 # For the claims that a reader asks about first, by id: the words for each verdict.
 HEADLINES = {
-    "table1": (
-        "The paper's distances are rebuilt.",
-        "Most of the paper's distances are rebuilt.",
-        "The paper's distances are not rebuilt.",
-    ),
-    "accuracies": (
-        "Its accuracies are matched.",
-        "Most of its accuracies are matched.",
-        "Its accuracies are not matched.",
-    ),
-    "r rule overall all": (
-        "Its headline correlation, r, between distance and accuracy comes out again.",
-        "Its headline correlation, r, between distance and accuracy comes out roughly.",
-        "Its headline correlation, r, between distance and accuracy does not come out.",
-    ),
-    "thesis": (
-        "That correlation does not hang on any one metric.",
-        "But that correlation hangs on a single outlying metric.",
-        "The relation is weak at best.",
-    ),
-    "weakens": (
-        "It weakens for trees, as reported.",
-        "The reported fall for trees appears only in part, and the paper does not describe its trees.",
-        "The reported fall for trees does not appear in ours.",
-    ),
+    "table1": {
+        REPRODUCED: "The paper's distances are rebuilt.",
+        IN_PART: "Most of the paper's distances are rebuilt.",
+        NOT_REPRODUCED: "The paper's distances are not rebuilt.",
+    },
+    "accuracies": {
+        REPRODUCED: "Its accuracies are matched.",
+        IN_PART: "Most of its accuracies are matched.",
+        NOT_REPRODUCED: "Its accuracies are not matched.",
+    },
+    "thesis": {
+        REPRODUCED: "Its correlation between distance and accuracy holds when the metrics are resampled.",
+        IN_PART: "Its correlation between distance and accuracy is there, but weaker.",
+        INCONCLUSIVE: "Its four metrics cannot show whether distance predicts accuracy.",
+        NOT_REPRODUCED: "Its correlation between distance and accuracy does not come out.",
+    },
+    "weakens": {
+        REPRODUCED: "The correlation is weaker for trees, as reported.",
+        IN_PART: "The correlation is weaker for trees, by another amount than reported.",
+        INCONCLUSIVE: "Whether the correlation weakens for trees is open.",
+        NOT_REPRODUCED: "The reported fall for trees does not appear in ours.",
+    },
 }
+SUBJECTS = {
+    "accuracy difference": "the difference in accuracy",
+    "disagreement": "how often two models disagree",
+}
+LEARNERS = {"feature": "single features", "rule": "rules", "tree": "trees"}
 
 
 def headline(claims: pd.DataFrame) -> str:
-    verdict = by_id(claims)["verdict"]
-    words = [
-        dict(zip((REPRODUCED, IN_PART, NOT_REPRODUCED), texts, strict=True)).get(verdict[claim])
-        for claim, texts in HEADLINES.items()
-    ]
+    verdict = claims.set_index("id")["verdict"]
+    words = [texts.get(verdict[id]) for id, texts in HEADLINES.items()]
     return " ".join(filter(None, words)) or "This run cannot test the paper's main claims."
+
+
+def tally(claims: pd.DataFrame) -> str:
+    counts = claims["verdict"].value_counts().reindex(VERDICTS).dropna()
+    return f"The {len(claims)} claims, by verdict: {'; '.join(f'{name}, {count:.0f}' for name, count in counts.items())}."
 
 
 def extensions(
     metrics: int, tests: pd.DataFrame, planes: pd.DataFrame, ladder: pd.DataFrame, alpha: float
 ) -> list[str]:
-    lines = []
-    subjects = {
-        "accuracy difference": "the difference in accuracy",
-        "disagreement": "how often two models disagree",
-    }
-    for outcome, rows in tests.groupby("outcome"):
-        first, last = (rows[rows["sample"] == sample] for sample in rows["sample"].iloc[[0, -1]])
-        again = f", and {listed(map(number, last['r']))} on new data" if rows["sample"].nunique() > 1 else ""
-        confirmed = listed((f"{learner}s" for learner in first["learner"][first["confirmed"]]), "no learner")
-        lines.append(
-            f"**With {metrics} metrics, distance has {_strength(rows['r'].mean())} correlation with "
-            f"{subjects[outcome]}.** For single "
-            f"features, rules and trees, r is {listed(map(number, first['r']))}{again}. "
-            f"{(rows['mantel_p'] <= alpha).sum()} of these {len(rows)} pass a permutation test at {alpha:g}; the "
-            f"stricter test that we planned confirms it for {confirmed}."
-        )
-    plane = planes.set_index("outcome").loc["accuracy difference"]
-    helps = "helps" if plane["better"] else "is not shown to help"
-    lines.append(
-        f"**Measuring distance at a domain's own class ratio {helps}.** "
-        f"Within a domain, the mean r with the difference in accuracy is {number(plane['own plane'])}, against "
-        f"{number(plane['Table 1'])} for Table 1's distance."
+    """A finding is in bold only as far as it holds with each family of metrics left out."""
+    if tests["lowest"].isna().all():
+        return [
+            f"With {metrics} distinct metrics, this run cannot leave a family out, so it draws no conclusion."
+        ]
+    lines = [
+        _relation(metrics, outcome, rows)
+        for outcome, rows in tests.dropna(subset="lowest").groupby("outcome")
+    ]
+    return list(filter(None, [*lines, _own_plane(planes), _deepening(ladder)]))
+
+
+def _relation(metrics: int, outcome: str, rows: pd.DataFrame) -> str:
+    held = rows[rows["holds"]]
+    shown = held if len(held) else rows
+    who, worst = (
+        listed(LEARNERS[name] for name in shown["learner"].unique()),
+        shown.loc[shown["lowest"].idxmin()],
     )
+    lead = (
+        f"goes with {SUBJECTS[outcome]}, for {who}"
+        if len(held)
+        else f"is not shown to predict {SUBJECTS[outcome]}"
+    )
+    others = (
+        [words for name, words in LEARNERS.items() if name not in set(held["learner"])] if len(held) else []
+    )
+    samples = (
+        "both samples of domains"
+        if rows["sample"].nunique() > 1
+        else "one sample of domains, which can confirm nothing"
+    )
+    return (
+        f"**Over {metrics} metrics, the paper's distance {lead}.** For {who} on {samples}, r is "
+        f"{span(shown['r'].min(), shown['r'].max())}. It is {worst['lowest']:.2f} for {LEARNERS[worst['learner']]} "
+        f"without {worst['without']}." + f" That is not shown for {listed(others)}." * bool(others)
+    )
+
+
+def _own_plane(planes: pd.DataFrame) -> str:
+    plane = planes.set_index("outcome").loc["accuracy difference"]
+    if np.isnan(plane["lowest gain"]):
+        return ""
+    return (
+        f"**Measuring distance at a domain's own class ratio {'helps' if plane['holds'] else 'is not shown to help'}.** "
+        f"Within a domain, the mean r with the rules' difference in accuracy is {plane['own plane']:.2f}, against "
+        f"{plane['Table 1']:.2f} for Table 1's distance. Without {plane['without']}, the gain is {plane['lowest gain']:.2f}."
+    )
+
+
+def _deepening(ladder: pd.DataFrame) -> str:
+    """A trend needs wide intervals that do not overlap, and the same direction with each family left out."""
     rungs = ladder[ladder["outcome"] == "accuracy difference"].set_index("learner")
     stump, full = rungs.loc["depth 1"], rungs.loc["full, unpruned"]
-    trend = "fades" if full["r"] < stump["r"] - 0.1 else "is not seen to fade"
-    return [
-        *lines,
-        f"**The correlation {trend} as trees deepen.** Without the new data, r goes from "
-        f"{number(stump['r'])} for one split to {number(full['r'])} for a full tree, while the mean "
-        f"difference in accuracy goes from {stump['mean']:.1f} points to {full['mean']:.1f}.",
-    ]
-
-
-def _strength(r: float) -> str:
-    grades = ((0.7, "a strong"), (0.3, "a moderate"), (0.1, "a weak"))
-    return next((words for least, words in grades if r >= least), "no clear")
+    rest = rungs.filter(regex=f"^{WITHOUT}")
+    if not len(changes := (rest.loc["full, unpruned"] - rest.loc["depth 1"]).dropna()) or np.isnan(
+        full["r"] - stump["r"]
+    ):
+        return ""
+    if full["wide_high"] < stump["wide_low"] and (changes < 0).all():
+        lead = "The correlation with accuracy fades as trees deepen"
+    elif full["wide_low"] > stump["wide_high"] and (changes > 0).all():
+        lead = "The correlation with accuracy grows as trees deepen"
+    else:
+        lead = "Whether the correlation with accuracy fades as trees deepen is open"
+    contrary = changes.idxmin() if full["r"] > stump["r"] else changes.idxmax()
+    return (
+        f"**{lead}.** From one split to a full tree, r goes from {stump['r']:.2f} to {full['r']:.2f}. "
+        f"Without {contrary.removeprefix(WITHOUT)}, it goes from {stump[contrary]:.2f} to {full[contrary]:.2f}."
+    )

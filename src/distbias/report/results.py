@@ -1,6 +1,7 @@
 """Plots of Tables 1 to 3, and of what they hang on."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from math import ceil
 from typing import Any
 
@@ -23,7 +24,6 @@ from distbias.report.style import (
     note,
     pair_label,
 )
-from distbias.report.words import number
 from distbias.stats.matrices import pearson
 
 OURS: dict[str, Any] = {"marker": "o", "linestyle": "", "markersize": 5}
@@ -84,6 +84,7 @@ def plot_readings(summary: pd.DataFrame, metrics: list[str]) -> Figure:
                 label="range over seeds",
             )
         axes.plot(summary[column], y, color=INK, **OURS)
+    lowest = r.plot(summary["lowest"], y, "x", color=INK, markersize=5, label="lowest r, a family left out")
     for metric in metrics:
         means.plot(summary[metric], y, color=colour(metric), label=label(metric), alpha=0.85, **OURS)
     for axes, text in ((gap, "mean gap to print (points)"), (means, "mean accuracy (%)"), (r, "headline r")):
@@ -92,7 +93,7 @@ def plot_readings(summary: pd.DataFrame, metrics: list[str]) -> Figure:
         axes.tick_params(axis="y", length=0)
     name_rows(gap, summary["variant"])
     gap.set_xlim(left=0)
-    figure.legend(handles=[*means.lines, *gap.patches], loc="outside lower center", ncols=6)
+    figure.legend(handles=[*means.lines, *gap.patches, *lowest], loc="outside lower center", ncols=3)
     return figure
 
 
@@ -103,31 +104,65 @@ def draw_regression(
     x, y = points["distance"], points["outcome"]
     r, special = float(pearson(x, y)), np.array([marked in pair for pair in points.index])
     style: dict[str, Any] = {"linestyle": "", "color": shade, "markersize": 5, **UNCLIPPED} | marker
-    axes.plot(x[~special], y[~special], marker="o", label=f"{name}r = {number(r)}", **style)
+    axes.plot(
+        x[~special],
+        y[~special],
+        marker="o",
+        label=f"{name}r = {r:.2f}" if np.isfinite(r) else f"{name}no r",
+        **style,
+    )
     axes.plot(x[special], y[special], marker="^", **style)
     if np.isfinite(r):
         ends = np.array([0, x.max()])
         axes.plot(ends, np.polyval(np.polyfit(x, y, 1), ends), color=shade, linewidth=1)
 
 
-def plot_regressions(panels: Mapping[str, tuple[pd.DataFrame, pd.DataFrame | None]]) -> Figure:
-    """For each title: our points, and the paper's if it prints what they need."""
+def triangles(clouds: Iterable[pd.DataFrame | None]) -> str:
+    """The note that explains the triangles, if there are any."""
+    marked = any("laplace" in pair for points in clouds if points is not None for pair in points.index)
+    return "; triangles are pairs with Laplace" * marked
+
+
+def draw_floor(axes: Axes, floor: float) -> None:
+    axes.axhspan(0, floor, color=FAINT, alpha=0.7, linewidth=0, zorder=0, label="noise floor")
+
+
+def plot_regressions(
+    panels: Mapping[str, tuple[pd.DataFrame, pd.DataFrame | None]], floors: Sequence[float] = ()
+) -> Figure:
+    """For each title: our points, the paper's if it prints what they need, and the noise floor."""
     rows = ceil(len(panels) / 2)
     figure, grid = canvas(8.0, 2.7 * rows + 0.4, rows, 2, sharex=True)
-    for axes, (title, (ours, paper)) in zip(grid, panels.items(), strict=True):
+    for axes, (title, (ours, paper)), floor in zip(
+        grid, panels.items(), floors or [np.nan] * len(panels), strict=True
+    ):
         if paper is not None:
             draw_regression(axes, paper, GREY, "paper's tables: ", fillstyle="none", markersize=7)
         draw_regression(axes, ours, ACCENT, "ours: ")
+        if np.isfinite(floor):
+            draw_floor(axes, floor)
         axes.set(title=title, ylim=np.array([-0.05, 1.3]) * axes.get_ylim()[1])
         axes.legend(loc="upper left", handletextpad=0.1)
-    figure.supxlabel("distance in bias (area); triangles are pairs with Laplace", fontsize=10)
+    figure.supxlabel(f"distance in bias (area){triangles(chain(*panels.values()))}", fontsize=10)
     figure.supylabel("accuracy difference (points)", fontsize=10)
     return figure
 
 
 def draw_intervals(axes: Axes, table: pd.DataFrame, y: np.ndarray, shade: str, name: str) -> None:
-    axes.hlines(y, table["low"], table["high"], color=shade, linewidth=1.5)
-    axes.plot(table["r"], y, color=shade, label=name, **OURS)
+    if "wide_low" in table:
+        axes.hlines(
+            y,
+            table["wide_low"],
+            table["wide_high"],
+            color=shade,
+            linewidth=0.7,
+            label="95%, over metrics too",
+        )
+        axes.plot(
+            table["lowest"], y, "x", color=INK, markersize=5, label="lowest, a family left out", zorder=3
+        )
+    axes.hlines(y, table["low"], table["high"], color=shade, linewidth=2.6, label="95%, over domains")
+    axes.plot(table["r"], y, color=shade, label=name or "r", **OURS | {"markersize": 7})
     axes.axvline(0, color=GREY, linewidth=0.8)
     axes.set_xlim(right=1.03)
 
@@ -135,10 +170,13 @@ def draw_intervals(axes: Axes, table: pd.DataFrame, y: np.ndarray, shade: str, n
 def plot_complexity(table: pd.DataFrame) -> Figure:
     figure, (r, spread) = canvas(8.0, 0.32 * len(table) + 1.2, 1, 2, sharey=True, width_ratios=[1.6, 1])
     y = np.arange(len(table))
-    draw_intervals(r, table, y, ACCENT, "ours, with 95% interval")
+    draw_intervals(r, table, y, ACCENT, "ours")
     r.plot(table["paper"], y, label="paper", **PAPER)
     r.set_xlabel("r between distance and accuracy difference")
     spread.barh(y, table["spread"], 0.55, color=GREY)
+    if "floor" in table:
+        spread.plot(table["floor"], y, "|", color=INK, markersize=15, label="noise floor")
+        spread.legend(loc="lower right", handletextpad=0)
     spread.set_xlabel("best metric less worst (points)")
     spread.tick_params(axis="y", length=0)
     name_rows(r, table["learner"])
@@ -167,11 +205,13 @@ def plot_verdicts(claims: pd.DataFrame) -> Figure:
     figure, (axes,) = canvas(7.0, 2.5)
     left = counts.cumsum(axis=1) - counts
     for verdict, shade, ink in zip(
-        VERDICTS, ("#225588", "#99bbdd", ACCENT, FAINT), ("white", INK) * 2, strict=True
+        VERDICTS, ("#225588", "#99bbdd", ACCENT, "#DDCC77", "#555555", FAINT), ("white", INK) * 3, strict=True
     ):
+        if not counts[verdict].any():
+            continue
         bars = axes.barh(range(len(counts)), counts[verdict], 0.7, left[verdict], color=shade, label=verdict)
         axes.bar_label(bars, [count or "" for count in counts[verdict]], label_type="center", color=ink)
     name_rows(axes, counts.index)
     axes.set(xlabel="claims", xticks=[])
-    legend_below(figure, axes)
+    legend_below(figure, axes, 3)
     return figure

@@ -32,10 +32,8 @@ def plot_tuning(table: pd.DataFrame) -> Figure:
 
 
 def plot_survivors(pairs: pd.DataFrame, alpha: float) -> Figure:
-    """Each cell is one test: which side won, and whether that outlasts the adjustment."""
-    strength = np.where(pairs["significant"], 2, pairs["p"] <= alpha) * np.sign(
-        pairs["wins"] - pairs["losses"]
-    )
+    """Each cell is one test: which side won, and whether that outlasts the corrected test."""
+    strength = np.where(pairs["robust"], 2, pairs["significant"]) * np.sign(pairs["wins"] - pairs["losses"])
     pairs = pairs.assign(strength=strength, pair=list(map(pair_label, pairs["a"], pairs["b"])))
     learners, domains, names = (pairs[column].unique() for column in ("learner", "domain", "pair"))
     figure, grid = canvas(8.6, 0.24 * len(domains) + 3.2, 1, len(learners), sharey=True)
@@ -50,9 +48,9 @@ def plot_survivors(pairs: pd.DataFrame, alpha: float) -> Figure:
         axes.tick_params(axis="x", labelsize=8.5)
     meanings = [
         "second wins",
-        "second, only before adjusting",
+        "second, by Salzberg's test alone",
         "no difference shown",
-        "first, only before adjusting",
+        "first, by Salzberg's test alone",
         "first wins",
     ]
     handles = [grid[0].fill([], [], color=shade)[0] for shade in shades]

@@ -59,37 +59,113 @@ def table2_means(means: pd.DataFrame, metrics: list[str]) -> pd.DataFrame:
 
 
 def with_interval(table: pd.DataFrame) -> pd.DataFrame:
-    """`low` and `high` as one column of words."""
-    text = [
-        span(low, high).replace("undefined", "")
-        for low, high in zip(table["low"], table["high"], strict=True)
-    ]
-    return table.assign(low=text).drop(columns="high").rename(columns={"low": "95% interval"})
+    """Each interval as one column of words, and so too the lowest r with a family left out."""
+    for low, high, name in (("low", "high", "over domains"), ("wide_low", "wide_high", "over metrics too")):
+        if low in table:
+            text = [
+                span(*ends).replace("undefined", "") for ends in zip(table[low], table[high], strict=True)
+            ]
+            table = table.assign(**{low: text}).drop(columns=high).rename(columns={low: f"95%, {name}"})
+    if "without" in table:
+        text = (_format(table["lowest"], "{:.2f} without ") + table["without"]).astype(str)
+        table = (
+            table.assign(lowest=text)
+            .drop(columns="without")
+            .rename(columns={"lowest": "lowest, a family left out"})
+        )
+    return table
 
 
 def correlations(table: pd.DataFrame) -> pd.DataFrame:
     names = {
         "paper": "r as printed",
-        "recomputed": "r from its Tables 1 and 2",
+        "recomputed": "r from its tables",
         "ours": "our r",
         "count": "our domains",
     }
     table = table.drop(columns=["learner", *["recomputed"] * bool(table["recomputed"].isna().all())])
-    return with_interval(table).rename(columns=names)
+    last = [name for name in table if name != "count"] + ["count"]
+    return with_interval(table[last]).rename(columns=names)
 
 
 def thesis(tests: pd.DataFrame) -> pd.DataFrame:
-    tests = with_interval(tests).sort_values(["outcome", "learner"], kind="stable")
-    tests["Mantel's p"] = tests["mantel_p"].map(p_value)
-    tests["without one"] = list(map(span, tests["without_one_low"], tests["without_one_high"]))
-    return tests[
-        ["outcome", "learner", "sample", "r", "95% interval", "without one", "Mantel's p", "confirmed"]
+    tests = tests.sort_values(["outcome", "learner"], kind="stable").assign(
+        **{"Mantel's p": tests["mantel_p"].map(p_value)}
+    )
+    columns = [
+        "outcome",
+        "learner",
+        "sample",
+        "r",
+        "wide_low",
+        "wide_high",
+        "lowest",
+        "without",
+        "Mantel's p",
+        "power",
     ]
+    return with_interval(tests[[*columns, "confirmed", "holds"]]).rename(
+        columns={"95%, over metrics too": "95% interval"}
+    )
+
+
+def pair_names(table: pd.DataFrame) -> pd.DataFrame:
+    """An index of two metrics as one of words."""
+    return table.set_axis(pd.Index([pair_label(*pair) for pair in table.index], name="pair"))
+
+
+def skew_changes(changes: pd.DataFrame) -> pd.DataFrame:
+    """With all metrics, and with the family left out that lowers the change most."""
+    rows = []
+    for (learner, measure), part in changes.groupby(["learner", "measure"], sort=False):
+        whole, rest = part.set_index("without").loc[""], part[part["without"] != ""].nsmallest(1, "change")
+        ends = [f"{whole[end]:.1f} ({whole[f'floor, {end}']:.1f})" for end in ("balanced", "skewed")]
+        lowest = "".join(f"{_change(row)} without {row['without']}" for _, row in rest.iterrows())
+        rows.append((learner, measure, *ends, _change(whole), lowest))
+    columns = [
+        "learner",
+        "measure",
+        "1:1 (floor)",
+        "19:1 (floor)",
+        "change (95%)",
+        "lowest, a family left out",
+    ]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _change(row: pd.Series) -> str:
+    return f"{row['change']:+.1f}" + (
+        f" ({row['low']:+.1f} to {row['high']:+.1f})" if np.isfinite(row["low"]) else ""
+    )
+
+
+def signed_ranks(tests: pd.DataFrame) -> pd.DataFrame:
+    """A column for each source: domains won and lost, the mean lead, and the adjusted p."""
+    tests = tests.assign(pair=list(map(pair_label, tests["a"], tests["b"])))
+    cells = pd.Series(
+        [f"{t.wins}–{t.losses}, {t.gap:+.1f}, p {p_value(t.p_adjusted)}" for t in tests.itertuples()],
+        tests.index,
+    )
+    return _wide(tests, "pair", "source", cells).fillna("")
 
 
 def ledger(claims: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
-    """The claims, numbered, and the address of each one's evidence."""
-    chapter = "ch. " + claims["evidence"].str[1]
-    shown = claims.assign(claim=claims["claim"] + " (§" + claims["section"] + ")", evidence=chapter)
-    shown.insert(0, "no.", range(1, len(claims) + 1))
-    return shown.drop(columns=["section", "rule"]), dict(zip(chapter, claims["evidence"], strict=True))
+    """The claims, numbered, and the address of each one's measurement."""
+    words = claims["claim"] + " (§" + claims["section"] + ")"
+    notes = (
+        claims["ours"]
+        + (" (" + claims["uncertainty"] + ")").where(claims["uncertainty"] != "", "")
+        + ". "
+        + claims["detail"]
+    )
+    shown = pd.DataFrame(
+        {
+            "no.": pd.Series(range(1, len(claims) + 1), claims.index),
+            "claim": words,
+            "the paper": claims["paper"],
+            "ours": notes.str.strip(),
+            "verdict": claims["verdict"],
+            "rule": claims["rule"] + " (Set " + claims["rule_set"] + " the result was seen.)",
+        }
+    )
+    return shown, dict(zip(words, claims["evidence"], strict=True))

@@ -1,6 +1,7 @@
 """Results as parts of sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -19,4 +20,24 @@ def p_value(p: float) -> str:
 
 
 def span(low: float, high: float, digits: int = 2) -> str:
-    return "undefined" if np.isnan(low) else f"{low:.{digits}f} to {high:.{digits}f}"
+    ends = dict.fromkeys(f"{round(end, digits) + 0.0:.{digits}f}" for end in (low, high))
+    return "undefined" if np.isnan(low) else " to ".join(ends)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def doubts(found: Mapping[str, Any]) -> str:
+    """How far to trust an r, in as many sentences as the run can support."""
+    resampled = {"the domains": ("low", "high"), "the metrics as well": ("wide_low", "wide_high")}
+    if np.isnan(found["low"]):
+        resampled = {"the metrics": resampled["the metrics as well"]}
+    spans = [
+        f"{span(found[a], found[b])} when we resample {what}"
+        for what, (a, b) in resampled.items()
+        if np.isfinite(found[a])
+    ]
+    interval = f"Its 95% interval is {', and '.join(spans)}." if spans else ""
+    lowest = f" With a family left out, its lowest is {found['lowest']:.2f}, without {found['without']}."
+    return (interval + lowest * bool(found["without"])).strip()

@@ -5,6 +5,7 @@ from math import factorial
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import squareform
 
 
 def by_pair(matrix: pd.DataFrame) -> pd.Series:
@@ -13,14 +14,20 @@ def by_pair(matrix: pd.DataFrame) -> pd.Series:
     return pd.Series(matrix.to_numpy()[np.triu_indices(len(matrix), 1)], index=pairs)
 
 
-def pearson(x: np.ndarray | pd.Series, y: np.ndarray | pd.Series) -> np.ndarray:
-    """r along the last axis. It is NaN for fewer than three points, or where either side is constant."""
+def pearson(
+    x: np.ndarray | pd.Series, y: np.ndarray | pd.Series, counts: np.ndarray | None = None
+) -> np.ndarray:
+    """r along the last axis, with each point taken `counts` times.
+
+    It is NaN for fewer than three different points, or where either side is constant.
+    """
     x, y = np.asarray(x, float), np.asarray(y, float)
-    if x.shape[-1] < 3:
-        return np.full(np.broadcast_shapes(x.shape, y.shape)[:-1], np.nan)
-    x, y = x - x.mean(-1, keepdims=True), y - y.mean(-1, keepdims=True)
+    counts = np.ones(x.shape[-1]) if counts is None else counts
+    shares = counts / np.maximum(counts.sum(-1, keepdims=True), 1)
+    x, y = ((each - (shares * each).sum(-1, keepdims=True)) * np.sqrt(counts) for each in (x, y))
     spread_x, spread_y = np.linalg.norm(x, axis=-1), np.linalg.norm(y, axis=-1)
-    return (x * y).sum(-1) / np.where(np.minimum(spread_x, spread_y) > 1e-9, spread_x * spread_y, np.nan)
+    defined = (np.minimum(spread_x, spread_y) > 1e-9) & (np.count_nonzero(counts, axis=-1) >= 3)
+    return (x * y).sum(-1) / np.where(defined, spread_x * spread_y, np.nan)
 
 
 def differences(accuracy: pd.DataFrame) -> pd.DataFrame:
@@ -40,29 +47,53 @@ def correlation(distances: pd.DataFrame, outcome: pd.DataFrame) -> float:
     return float(pearson(points["distance"], points["outcome"]))
 
 
+def outcome_of(by_domain: pd.DataFrame) -> pd.DataFrame:
+    """Metrics by metrics, from a row for each domain.
+
+    The columns are metrics, holding accuracies; or pairs in the order of `by_pair`, holding an outcome to average.
+    """
+    if by_domain.columns.nlevels == 1:
+        return differences(by_domain)
+    names = list(dict.fromkeys(name for pair in by_domain.columns for name in pair))
+    return pd.DataFrame(squareform(by_domain.mean()), index=names, columns=names)
+
+
+def draw_counts(size: int, resamples: int, seed: int | list[int]) -> np.ndarray:
+    """How often each of `size` things is drawn, in each resample."""
+    return np.random.default_rng(seed).multinomial(size, [1 / size] * size, resamples)
+
+
+def resampled(by_domain: pd.DataFrame, counts: np.ndarray) -> np.ndarray:
+    """Resamples by pairs: the outcome, with each domain taken `counts` times."""
+    means = counts @ by_domain.to_numpy() / counts.sum(axis=1, keepdims=True)
+    if by_domain.columns.nlevels > 1:
+        return means
+    first, second = np.triu_indices(by_domain.shape[1], 1)
+    return np.abs(means[:, first] - means[:, second])
+
+
+def middle(values: np.ndarray) -> tuple[float, float]:
+    """The middle 95% of those values that are defined."""
+    low, high = np.nanpercentile(values, [2.5, 97.5]) if np.isfinite(values).any() else (np.nan, np.nan)
+    return float(low), float(high)
+
+
 def interval(
     distances: pd.DataFrame, by_domain: pd.DataFrame, resamples: int, seed: int
 ) -> tuple[float, float]:
-    """The middle 95% of r over resamples of the domains.
-
-    `by_domain` has a row for each domain. Its columns are metrics, holding accuracies, or pairs of metrics,
-    holding an outcome to be averaged.
-    """
+    """The middle 95% of r over resamples of the domains. It speaks of these metrics and of no others."""
     if len(by_domain) < 2:
         return np.nan, np.nan
-    weights = np.random.default_rng(seed).multinomial(
-        len(by_domain), [1 / len(by_domain)] * len(by_domain), resamples
-    )
-    means = weights @ by_domain.to_numpy() / len(by_domain)
-    if by_domain.columns.nlevels == 1:
-        first, second = np.triu_indices(by_domain.shape[1], 1)
-        x = by_pair(distances.loc[by_domain.columns, by_domain.columns])
-        means = np.abs(means[:, first] - means[:, second])
-    else:
-        x = distances.stack().loc[by_domain.columns]
-    r = pearson(x, means)
-    low, high = np.nanpercentile(r, [2.5, 97.5]) if np.isfinite(r).any() else (np.nan, np.nan)
-    return float(low), float(high)
+    x = pairs(distances, outcome_of(by_domain))["distance"]
+    return middle(pearson(x, resampled(by_domain, draw_counts(len(by_domain), resamples, seed))))
+
+
+def shuffles(k: int, draws: int, seed: int) -> np.ndarray:
+    """Orders of k names, the first of which changes nothing: all of them, if there are at most `draws`."""
+    if factorial(k) <= draws:
+        return np.array(list(permutations(range(k))))
+    shuffled = np.random.default_rng(seed).permuted(np.tile(np.arange(k), (draws, 1)), axis=1)
+    return np.vstack([np.arange(k), shuffled])
 
 
 def mantel(distances: pd.DataFrame, outcome: pd.DataFrame, draws: int = 9999, seed: int = 0) -> float:
@@ -70,11 +101,7 @@ def mantel(distances: pd.DataFrame, outcome: pd.DataFrame, draws: int = 9999, se
     k, observed = len(outcome), correlation(distances, outcome)
     if np.isnan(observed):
         return np.nan
-    if factorial(k) <= draws:
-        orders = np.array(list(permutations(range(k))))
-    else:
-        shuffled = np.random.default_rng(seed).permuted(np.tile(np.arange(k), (draws, 1)), axis=1)
-        orders = np.vstack([np.arange(k), shuffled])
+    orders = shuffles(k, draws, seed)
     first, second = np.triu_indices(k, 1)
     r = pearson(
         pairs(distances, outcome)["distance"], outcome.to_numpy()[orders[:, first], orders[:, second]]

@@ -1,6 +1,6 @@
 """Everything that the verdicts are drawn from, for the paper's own metrics and domains."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,12 @@ from distbias.data.domains import PAPER_DOMAINS
 from distbias.engine.study import Study
 from distbias.experiments.accuracy import printed_rows
 from distbias.experiments.distances import Areas, by_region, skew, three_points
+from distbias.experiments.noise import noise_floor
+from distbias.experiments.skewed import skew_effects
+from distbias.experiments.surfaces import surface
 from distbias.experiments.thesis import outcomes
 from distbias.geometry.isometrics import contour
-from distbias.metrics import PAPER
+from distbias.metrics import CATALOGUE, PAPER
 
 
 class NotTestable(Exception):
@@ -37,10 +40,15 @@ class Evidence:
     twins: pd.DataFrame
     resamples: int
     seed: int
+    rates: pd.DataFrame = field(
+        default_factory=pd.DataFrame
+    )  # domains by pairs: how often two rules disagree
+    floor: float = np.nan  # how often a rule disagrees with itself under another seed
+    skewed: pd.DataFrame = field(default_factory=pd.DataFrame)  # rules on subsampled domains
 
     def needs_metrics(self, *names: str) -> None:
         if lacking := [name for name in names or printed.METRICS if name not in self.surfaces]:
-            raise NotTestable(f"the run lacks {', '.join(lacking)}")
+            raise NotTestable(f"the run lacks {', '.join(CATALOGUE[name].label for name in lacking)}")
 
     def needs_table2(self) -> None:
         self.needs_metrics()
@@ -58,7 +66,7 @@ def gather(study: Study, resamples: int) -> Evidence:
     evidence = Evidence(
         ran=set(metrics),
         areas=three_points(columns | metrics),
-        surfaces={name: metric(grid[:, None], grid, *printed.TOTALS) for name, metric in (columns | metrics).items()},
+        surfaces={name: surface(metric) for name, metric in (columns | metrics).items()},
         laplace_contour=contour("laplace", grid, printed.POINTS["R2"]) if "laplace" in metrics else None,
         skew=skew(columns, [1, 20]) if len(columns) > 1 else empty,
         regions=by_region(columns) if len(columns) > 1 else empty,
@@ -73,6 +81,8 @@ def gather(study: Study, resamples: int) -> Evidence:
         evidence.accuracy["unpruned tree"] = unpruned.mean("tree")
         evidence.sd, evidence.share = results.sd("rule"), four.shares
         evidence.region = results.mean("rule", "region").mean(axis=1)
-        evidence.disagreement = outcomes(results, "rule")["disagreement"].matrix
+        evidence.disagreement, evidence.rates = outcomes(results, "rule")["disagreement"]
+        evidence.floor = noise_floor(four, "rule")["disagreement"].mean()
+        evidence.skewed = skew_effects(four, ("rule",))
         evidence.twins = six.twins(six.run("rule"))
     return evidence

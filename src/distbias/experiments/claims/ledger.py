@@ -4,19 +4,21 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from distbias.experiments.claims.evidence import Evidence, NotTestable
 
-REPRODUCED, IN_PART = "reproduced", "reproduced in part"
-NOT_REPRODUCED, NOT_TESTABLE = "not reproduced", "not testable"
-VERDICTS = REPRODUCED, IN_PART, NOT_REPRODUCED, NOT_TESTABLE
+REPRODUCED, IN_PART, NOT_REPRODUCED = "reproduced", "reproduced in part", "not reproduced"
+INCONCLUSIVE, SLIP, NOT_TESTABLE = "inconclusive", "slip in the paper", "not testable"
+VERDICTS = REPRODUCED, IN_PART, NOT_REPRODUCED, INCONCLUSIVE, SLIP, NOT_TESTABLE
 
 
 class Finding(NamedTuple):
     ours: str
     uncertainty: str
     verdict: str
+    detail: str = ""  # near copies of the claim, which have no verdict of their own
 
 
 Judge = Callable[[Evidence], Finding]
@@ -28,20 +30,23 @@ class Claim:
     section: str
     paper: str
     rule: str  # how the verdict is reached, in words
-    evidence: str  # the notebook that shows it
+    evidence: str  # the notebook that shows the measurement, and the anchor in it
     judge: Judge
+    planned: bool = False  # whether the rule was committed before its result was seen
 
 
 CLAIMS: dict[str, Claim] = {}  # by id, in the order of the ledger
 
 
-def claim(text: str, section: str, paper: str, evidence: str, id: str = "") -> Callable[[Judge], Claim]:
-    """Enter a claim in the ledger. The function's docstring is its rule, and the function's name its id."""
+def claim(
+    text: str, section: str, paper: str, rule: str = "", evidence: str = "", planned: bool = False
+) -> Callable[[Judge], Claim]:
+    """Enter a claim in the ledger. The function's name is its id, and the docstring its rule."""
 
     def enter(judge: Judge) -> Claim:
-        rule = " ".join(str(judge.__doc__).split())
-        CLAIMS[id or judge.__name__] = entered = Claim(text, section, paper, rule, evidence, judge)
-        return entered
+        id, words = judge.__name__, rule or " ".join(str(judge.__doc__).split())
+        CLAIMS[id] = Claim(text, section, paper, words, f"{evidence}.ipynb#claim-{id}", judge, planned)
+        return CLAIMS[id]
 
     return enter
 
@@ -59,6 +64,16 @@ def count(holds: pd.Series) -> str:
     return f"{holds.sum()} of {len(holds)}"
 
 
+def by_interval(low: float, high: float, paper: float, denial: float, within: float) -> str:
+    """The verdict of an interval, on a printed value that may lie `within` that much of it."""
+    if np.isnan(low):
+        raise NotTestable("the run has too few domains or metrics for an interval")
+    agrees = low - within <= paper <= high + within
+    if low <= denial <= high:
+        return INCONCLUSIVE if agrees else NOT_REPRODUCED
+    return grade(agrees, (low > denial) == (paper > denial))
+
+
 def judge_all(claims: Iterable[Claim], evidence: Evidence) -> pd.DataFrame:
     rows = []
     for each in claims:
@@ -66,10 +81,11 @@ def judge_all(claims: Iterable[Claim], evidence: Evidence) -> pd.DataFrame:
             finding = each.judge(evidence)
         except NotTestable as reason:
             finding = Finding(str(reason), "", NOT_TESTABLE)
-        rows.append((each.claim, each.section, each.paper, *finding, each.rule, f"{each.evidence}.ipynb"))
-    return pd.DataFrame(rows, columns=["claim", "section", "paper", *Finding._fields, "rule", "evidence"])
-
-
-def by_id(claims: pd.DataFrame) -> pd.DataFrame:
-    """The table of claims, as computed or as read from its file, with their ids as its index."""
-    return claims.set_axis(claims["claim"].map({each.claim: id for id, each in CLAIMS.items()}).rename(None))
+        row = {"claim": each.claim, "section": each.section, "paper": each.paper, **finding._asdict()}
+        last = {
+            "id": each.judge.__name__,
+            "rule_set": "before" if each.planned else "after",
+            "detail": row.pop("detail"),
+        }
+        rows.append(row | {"rule": each.rule, "evidence": each.evidence} | last)
+    return pd.DataFrame(rows)

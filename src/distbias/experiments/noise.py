@@ -1,0 +1,89 @@
+"""The noise floor: how far a metric's models differ from themselves under another seed."""
+
+from collections.abc import Iterable, Mapping
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+
+from distbias.engine.cross_validation import Results, stratified_folds
+from distbias.engine.study import Study
+from distbias.learners.base import Learner, Reseeded
+from distbias.stats.corrected import corrected_t
+from distbias.stats.paired import binomial_test
+
+LARGE = 10  # points of accuracy
+
+
+def other_seeds(study: Study, seeds: int) -> list[int]:
+    return [(study.protocol.seed + step) % 2**32 for step in range(1, seeds + 1)]
+
+
+def again(study: Study, name: str, learner: Learner) -> Results:
+    """The same run, with other examples held back; or, for a learner that holds none back, with other folds."""
+    if getattr(learner, "held_back", True):
+        return study.vary({name: Reseeded(learner)})
+    return study.vary({name: learner}, seed=other_seeds(study, 1)[0])
+
+
+def noise_floor(study: Study, learner: str | Learner, domains: Iterable[str] | None = None) -> pd.DataFrame:
+    """For each metric, the two outcomes that we measure between metrics, measured between it and itself."""
+    learner = study.learners[learner] if isinstance(learner, str) else learner
+    first, second = study.vary({"it": learner}), again(study, "it", learner)
+    differ = pd.Series(
+        {key: 100 * np.mean(guess != second.predictions[key]) for key, guess in first.predictions.items()}
+    )
+    lead, kept = first.mean("it") - second.mean("it"), list(study.domains if domains is None else domains)
+    rates = differ["it"].unstack().loc[kept, lead.columns]
+    return pd.DataFrame({"accuracy difference": lead.loc[kept].mean().abs(), "disagreement": rates.mean()})
+
+
+def trials(study: Study, learner: str) -> pd.DataFrame:
+    """Both tests on each repeat of the cross-validation: of each pair of metrics, and of each against itself."""
+    first = study.vary({learner: study.learners[learner]}).predictions
+    second = study.vary({learner: Reseeded(study.learners[learner])}).predictions
+    rows = []
+    for name, domain in study.domains.items():
+        fold_of = stratified_folds(domain.y, study.protocol)
+        rivals = [(a, b, first) for a, b in combinations(study.distinct, 2)] + [
+            (a, a, second) for a in study.distinct
+        ]
+        for (a, b, source), repeat in product(rivals, range(len(fold_of))):
+            one, other = (
+                first[learner, name, a][repeat] == domain.y,
+                source[learner, name, b][repeat] == domain.y,
+            )
+            p = binomial_test((one & ~other).sum(), (other & ~one).sum()).pvalue
+            both = max(p, corrected_t(one, other, fold_of[repeat]).pvalue)
+            rows.append((name, a, b, 100 * (one.mean() - other.mean()), p, both))
+    return pd.DataFrame(rows, columns=["domain", "a", "b", "gap", "binomial", "both"])
+
+
+def alarms(samples: Mapping[str, Study], alpha: float, tests: int) -> pd.DataFrame:
+    """How often each test finds a difference, at `alpha` and adjusted for `tests`: where there is none, and
+    where the other repeats show a large one."""
+    rows = []
+    for (sample, study), learner in product(samples.items(), ("rule", "tree")):
+        found = trials(study, learner)
+        gaps = found.groupby(["domain", "a", "b"])["gap"]
+        elsewhere = (gaps.transform("sum") - found["gap"]) / (study.protocol.repeats - 1 or np.nan)
+        cases = {
+            "itself": (found["a"] == found["b"]) & bool(getattr(study.learners[learner], "held_back", True)),
+            "far apart": (found["a"] != found["b"]) & (elsewhere.abs() >= LARGE),
+        }
+        for case, chosen in cases.items():
+            p = found.loc[chosen, ["binomial", "both"]]
+            if len(p):
+                rows.append(
+                    (
+                        case,
+                        learner,
+                        sample,
+                        len(p),
+                        *100 * (p <= alpha).mean(),
+                        *100 * (p <= alpha / tests).mean(),
+                    )
+                )
+    rates = ["binomial", "both", "binomial, adjusted", "both, adjusted"]
+    table = pd.DataFrame(rows, columns=["rivals", "learner", "sample", "trials", *rates])
+    return table.sort_values(["rivals", "learner"], ascending=[False, True], kind="stable", ignore_index=True)
