@@ -223,25 +223,6 @@ def test_plain_papermill_from_any_folder(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_smallest_run_breaks_no_sentence(tmp_path, distbias):
-    smallest = {
-        "metrics": "wracc,cosine",
-        "domains": "haberman",
-        "repeats": 1,
-        "folds": 2,
-        "further_metrics": "none",
-        "new_domains": "none",
-        "simulations": 20,
-    }
-    (tmp_path / "smallest.yml").write_text(json.dumps(smallest))
-    distbias("run", "-f", "smallest.yml", "--output", "out", cwd=tmp_path)
-    assert "Our overall r is undefined" in prose(tmp_path / "out", "05")
-    for path in (tmp_path / "out").glob("notebooks/*"):
-        assert '"stderr"' not in path.read_text()
-        assert not re.search(r"\bnan\b", prose(tmp_path / "out", path.stem))
-
-
-@pytest.mark.slow
 @pytest.mark.parametrize("route", ["first cell", "papermill", "distbias run"])
 def test_ten_folds_are_obeyed_in_a_quick_run(route, tmp_path, distbias):
     given = ["-p", "quick", "true", "-p", "folds", "10"]

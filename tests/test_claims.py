@@ -74,7 +74,8 @@ def skewed(slope):
 
 # For each claim that can be tested: a change to the evidence, and the verdicts before and after it.
 SPOILERS = [
-    ("isometrics", lambda e: replace(e, surfaces={name: np.tri(101, k=3) / 2 - s for name, s in e.surfaces.items()}), "reproduced", "not reproduced"),
+    ("isometrics", lambda e: replace(e, surfaces={name: np.tri(101, k=3) / 2 - s for name, s in e.surfaces.items()}),
+     "reproduced", "not reproduced"),
     ("isometrics", lambda e: replace(e, laplace_contour=e.laplace_contour + 0.01), "reproduced", "reproduced in part"),
     ("isometrics", areas(lambda area: area + 50), "reproduced", "reproduced in part"),
     ("table1", areas(lambda area: 1.1 * area), "reproduced in part", "not reproduced"),
@@ -93,7 +94,8 @@ SPOILERS = [
     ("balanced", rules(lambda accuracy: 0 * accuracy + accuracy.mean()), None, "not reproduced"),
     ("features", learner("feature", lambda e: swapped(e.accuracy["rule"])), "reproduced", "not reproduced"),
     ("thesis", rules(lambda accuracy: 0 * accuracy + [0, 0.1, 2, 10]), "inconclusive", "reproduced"),
-    ("disagreement", lambda e: replace(e, rates=0 * e.rates - by_pair(mean_of(e.areas)).loc[e.rates.columns]), "inconclusive", "not reproduced"),
+    ("disagreement", lambda e: replace(e, rates=0 * e.rates - by_pair(mean_of(e.areas)).loc[e.rates.columns]),
+     "inconclusive", "not reproduced"),
     ("weakens", learner("tree", lambda e: e.accuracy["rule"]), "inconclusive", "not reproduced"),
     ("weakens", learner("tree", lambda e: 0 * e.accuracy["rule"] + [0, 4, 0, 5]), "inconclusive", "reproduced in part"),
 ]  # fmt: skip

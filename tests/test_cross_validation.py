@@ -208,9 +208,16 @@ def test_the_noise_floor_changes_the_held_back_examples_or_else_the_folds():
     assert floor["disagreement"] == pytest.approx(
         100 * np.mean(plain.predictions["it", "d", "gini"] != reseeded.predictions["it", "d", "gini"])
     )
-    assert floor["accuracy difference"] == pytest.approx(
-        abs(plain.mean("it") - reseeded.mean("it")).loc["d", "gini"]
+    gini = replace(study, metrics=named_metrics(["gini"]))
+    both = {"a": study.tree, "b": Reseeded(study.tree)}
+    means = np.array(
+        [gini.vary(both, seed=seed).frame.groupby("learner")["accuracy"].mean() for seed in range(30)]
     )
+    floors = [
+        noise_floor(replace(gini, protocol=SMALL._replace(seed=seed)), "tree").iloc[0, 0]
+        for seed in range(30)
+    ]
+    assert np.mean(floors) == pytest.approx(np.abs(np.diff(means)).mean(), rel=0.3)
     assert floor["disagreement"] > 5
     feature = study.learners["feature"]
     assert study.vary({"it": feature}).frame.equals(study.vary({"it": Reseeded(feature)}).frame)

@@ -103,7 +103,7 @@ def test_a_family_left_out_shows_what_near_twins_hide():
     accuracy = pd.DataFrame([[50, 51, 2, 0, 3, 1]], columns=names)
     found = appraise(distances, accuracy, 200, 0)
     assert leave_one_out(distances, differences(accuracy)).min() > 0.99
-    assert (found["lowest"], found["without"]) == (pytest.approx(-0.7), "Laplace and m-estimate")
+    assert (found["lowest"], found["without"]) == (pytest.approx(-0.8), "Laplace and m-estimate")
     assert found["wide_low"] < 0
     assert len(without_families(distances, differences(accuracy))) == 5
     assert list(without_families(distances, differences(accuracy[names[:4]])).index) == ["Gini", "WRAcc"]

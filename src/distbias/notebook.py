@@ -45,7 +45,7 @@ _HOMES = {
     "metrics.catalogue": "families",
     "report.beyond": "plot_skew_effects",
     "report.findings": "tally",
-    "report.words": "counted doubts",
+    "report.words": "counted doubts missable ranging",
     "stats.corrected": "corrected_t",
     "stats.matrices": "by_pair correlation differences mantel outcome_of pairs",
     "stats.paired": "adjust",

@@ -82,7 +82,8 @@ def tune_study(study: Study, grids: Mapping[str, Grid]) -> dict[Key, Tunings]:
                 choose(trials, default, offered),
                 trials[0][: len(settings) - (not offered)].sum(axis=1).argmax(),
             )
-            predictions, chosen = done[key] = done[key] or (np.empty((4, len(y)), bool), [])
+            done[key] = done[key] or (np.empty((4, len(y)), bool), [])
+            predictions, chosen = done[key]
             predictions[:, fold_of[place] == fold] = outer[mine][[best, hasty, default, -1]]
             chosen.append(settings[best])
             if fold == folds - 1:

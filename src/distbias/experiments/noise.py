@@ -33,9 +33,13 @@ def noise_floor(study: Study, learner: str | Learner, domains: Iterable[str] | N
     differ = pd.Series(
         {key: 100 * np.mean(guess != second.predictions[key]) for key, guess in first.predictions.items()}
     )
-    lead, kept = first.mean("it") - second.mean("it"), list(study.domains if domains is None else domains)
-    rates = differ["it"].unstack().loc[kept, lead.columns]
-    return pd.DataFrame({"accuracy difference": lead.loc[kept].mean().abs(), "disagreement": rates.mean()})
+    kept, cell = list(study.domains if domains is None else domains), ["domain", "metric", "repeat"]
+    lead = first.frame.set_index(cell)["accuracy"] - second.frame.set_index(cell)["accuracy"]
+    # One other seed gives one noisy draw of the mean lead. Its many independent parts give the expected size.
+    squares = (lead**2).groupby(["domain", "metric"]).mean().unstack().loc[kept, list(study.distinct)]
+    expected = np.sqrt(2 / np.pi * squares.mean() / max(len(kept), 1) / study.protocol.repeats)
+    rates = differ["it"].unstack().loc[kept, list(study.distinct)]
+    return pd.DataFrame({"accuracy difference": expected, "disagreement": rates.mean()})
 
 
 def trials(study: Study, learner: str) -> pd.DataFrame:

@@ -47,11 +47,9 @@ def own_plane(samples: Mapping[str, Study]) -> pd.DataFrame:
 def own_plane_intervals(samples: Mapping[str, Study], resamples: int) -> pd.DataFrame:
     """The mean r within a domain, under each distance: its wide interval, and its lowest with a family left out."""
     first = next(iter(samples.values()))
-    counts, draws, rest = (
-        pair_counts(len(first.distinct), resamples, first.protocol.seed),
-        defaultdict(list),
-        defaultdict(list),
-    )
+    counts = pair_counts(len(first.distinct), resamples, first.protocol.seed)
+    draws: dict[tuple[str, str], list[Any]] = defaultdict(list)
+    rest: dict[tuple[str, str], list[Any]] = defaultdict(list)
     for keys, predictors, outcome in _within_domains(samples):
         r = {name: pearson(by_pair(each), by_pair(outcome), counts) for name, each in predictors.items()}
         without = {name: without_families(each, outcome) for name, each in predictors.items()}
@@ -60,13 +58,15 @@ def own_plane_intervals(samples: Mapping[str, Study], resamples: int) -> pd.Data
                 kept[keys["outcome"], name].append(values)
     rows = []
     for key, values in draws.items():
-        r = np.transpose(values)
+        drawn = np.transpose(values)
         weights = (
             draw_counts(len(values), resamples, first.protocol.seed)
-            * np.isfinite(r)
+            * np.isfinite(drawn)
             * (len(first.distinct) > 3)
         )
-        means = np.nansum(weights * r, axis=1) / np.where(weights.any(axis=1), weights.sum(axis=1), np.nan)
+        means = np.nansum(weights * drawn, axis=1) / np.where(
+            weights.any(axis=1), weights.sum(axis=1), np.nan
+        )
         rows.append((*key, *middle(means), pd.DataFrame(rest[key]).mean().min()))
     return pd.DataFrame(rows, columns=["outcome", "distance", "wide_low", "wide_high", "lowest"])
 

@@ -1,6 +1,7 @@
 """The answer to "does the choice of metric matter on my data?", in a few lines and as one HTML page."""
 
 import base64
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from distbias.report.plane import plot_gallery
 from distbias.report.results import plot_accuracies
 from distbias.report.style import label
 from distbias.report.tables import to_html
-from distbias.report.words import listed, p_value
+from distbias.report.words import listed, missable, p_value
 
 
 def _wins(pairs: pd.DataFrame) -> list[tuple[str, str]]:
@@ -25,31 +26,30 @@ def _wins(pairs: pd.DataFrame) -> list[tuple[str, str]]:
     return [(row.a, row.b) if row.wins > row.losses else (row.b, row.a) for row in pairs.itertuples()]
 
 
+def _answer_for(learner: str, pairs: pd.DataFrame) -> Iterator[str]:
+    between = pairs[pairs["b"] != BASELINE]
+    robust, doubtful = (
+        listed((f"{label(a)} beats {label(b)}" for a, b in _wins(between[chosen])), "")
+        for chosen in (between["robust"], between["significant"] & ~between["robust"])
+    )
+    found = f"the metric matters: {robust}" if robust else "no difference between metrics is robust"
+    yield f"For {learner}s, {found}."
+    if doubtful:
+        yield f"By Salzberg's test alone, which can mistake luck for a difference, {doubtful}."
+    if (floor := between["floor"].mean()) >= 0.05:
+        yield f"Another seed alone moves a metric's accuracy by {floor:.1f} points."
+    if len(missed := between.loc[~between["robust"], "detectable"].dropna()):
+        yield f"This table could well hide {missable(missed.median())}."
+    useful = listed((label(a) for a, b in _wins(pairs[pairs["robust"]]) if b == BASELINE), "")
+    yield (
+        f"Robustly better than the majority class: {useful}."
+        if useful
+        else "None is shown to beat the majority class."
+    )
+
+
 def answer(study: Study, tested: Tested) -> list[str]:
-    lines = []
-    for learner, pairs in tested.pairs.groupby("learner"):
-        between = pairs[pairs["b"] != BASELINE]
-        robust, doubtful = (
-            listed((f"{label(a)} beats {label(b)}" for a, b in _wins(between[chosen])), "")
-            for chosen in (between["robust"], between["significant"] & ~between["robust"])
-        )
-        useful = [label(a) for a, b in _wins(pairs[pairs["robust"]]) if b == BASELINE]
-        missed = between.loc[~between["robust"], "detectable"].dropna()
-        sentences = [
-            f"For {learner}s, "
-            + (f"the metric matters: {robust}." if robust else "no difference between metrics is robust."),
-            f"By Salzberg's test alone, which can mistake luck for a difference, {doubtful}."
-            * bool(doubtful),
-            f"Another seed alone moves a metric's accuracy by {between['floor'].mean():.1f} points."
-            * bool(between["floor"].any()),
-            f"A gap under about {missed.median():.0f} points could well be missed."
-            if len(missed) and missed.median() >= 1
-            else "",
-            f"Robustly better than the majority class: {listed(useful)}."
-            if useful
-            else "No metric is shown to beat the majority class.",
-        ]
-        lines.append(" ".join(filter(None, sentences)))
+    lines = [" ".join(_answer_for(learner, pairs)) for learner, pairs in tested.pairs.groupby("learner")]
     alike = [listed(map(label, names)) for names in study.groups.values() if len(names) > 1]
     return lines + [f"These order conditions alike, so the first stands for all: {'; '.join(alike)}."] * bool(
         alike
@@ -70,11 +70,21 @@ def report(study: Study, tested: Tested, summary: str, alpha: float) -> tuple[st
         for key, metric in study.distinct.items()
     }
     percent = 200 * mean_areas(study.distinct, domain.totals) / domain.totals[0] / domain.totals[1]
-    shown = {
-        "learner": "learner", "a": "first metric", "b": "second metric", "robust": "robust", "gap": "gap", "floor": "noise floor",
-        "p_corrected_adjusted": "corrected p", "wins": "wins", "losses": "losses", "p": "p", "p_adjusted": "adjusted p",
-        "significant": "significant",
-    }  # fmt: skip
+    names = {"a": "first metric", "b": "second metric", "floor": "noise floor"}
+    names |= {"p_corrected_adjusted": "corrected p", "p_adjusted": "adjusted p"}
+    shown = [
+        "learner",
+        "a",
+        "b",
+        "robust",
+        "gap",
+        "floor",
+        "p_corrected_adjusted",
+        "wins",
+        "losses",
+        "p",
+        "p_adjusted",
+    ]
     pairs = tested.pairs.assign(
         **{p: tested.pairs[p].map(p_value) for p in ("p", "p_adjusted", "p_corrected_adjusted")}
     )
@@ -97,7 +107,7 @@ def report(study: Study, tested: Tested, summary: str, alpha: float) -> tuple[st
             key: base64.b64encode(figure_files(figure, formats=("png",))["png"]).decode()
             for key, figure in figures.items()
         },
-        pairs=to_html(pairs[list(shown)].rename(columns=shown), 1),
+        pairs=to_html(pairs[[*shown, "significant"]].rename(columns=names), 1),
         rules=to_html(pd.DataFrame({"metric": list(rules), "rule": list(rules.values())})),
         distances=to_html(percent.rename(columns=label).rename_axis("metric"), 1),
     )

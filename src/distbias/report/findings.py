@@ -5,7 +5,7 @@ import pandas as pd
 
 from distbias.experiments.claims.ledger import IN_PART, INCONCLUSIVE, NOT_REPRODUCED, REPRODUCED, VERDICTS
 from distbias.experiments.thesis import WITHOUT
-from distbias.report.words import listed, span
+from distbias.report.words import listed, ranging
 
 # For the claims that a reader asks about first, by id: the words for each verdict.
 HEADLINES = {
@@ -47,7 +47,8 @@ def headline(claims: pd.DataFrame) -> str:
 
 def tally(claims: pd.DataFrame) -> str:
     counts = claims["verdict"].value_counts().reindex(VERDICTS).dropna()
-    return f"The {len(claims)} claims, by verdict: {'; '.join(f'{name}, {count:.0f}' for name, count in counts.items())}."
+    each = "; ".join(f"{name}, {count:.0f}" for name, count in counts.items())
+    return f"The {len(claims)} claims, by verdict: {each}."
 
 
 def extensions(
@@ -87,7 +88,7 @@ def _relation(metrics: int, outcome: str, rows: pd.DataFrame) -> str:
     )
     return (
         f"**Over {metrics} metrics, the paper's distance {lead}.** For {who} on {samples}, r is "
-        f"{span(shown['r'].min(), shown['r'].max())}. It is {worst['lowest']:.2f} for {LEARNERS[worst['learner']]} "
+        f"{ranging(shown['r'])}. It is {worst['lowest']:.2f} for {LEARNERS[worst['learner']]} "
         f"without {worst['without']}." + f" That is not shown for {listed(others)}." * bool(others)
     )
 
@@ -96,10 +97,11 @@ def _own_plane(planes: pd.DataFrame) -> str:
     plane = planes.set_index("outcome").loc["accuracy difference"]
     if np.isnan(plane["lowest gain"]):
         return ""
+    helps = "helps" if plane["holds"] else "is not shown to help"
     return (
-        f"**Measuring distance at a domain's own class ratio {'helps' if plane['holds'] else 'is not shown to help'}.** "
-        f"Within a domain, the mean r with the rules' difference in accuracy is {plane['own plane']:.2f}, against "
-        f"{plane['Table 1']:.2f} for Table 1's distance. Without {plane['without']}, the gain is {plane['lowest gain']:.2f}."
+        f"**Measuring distance at a domain's own class ratio {helps}.** Within a domain, the mean r with the rules' "
+        f"difference in accuracy is {plane['own plane']:.2f}, against {plane['Table 1']:.2f} for Table 1's distance. "
+        f"Without {plane['without']}, the gain is {plane['lowest gain']:.2f}."
     )
 
 

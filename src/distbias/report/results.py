@@ -162,7 +162,7 @@ def draw_intervals(axes: Axes, table: pd.DataFrame, y: np.ndarray, shade: str, n
             table["lowest"], y, "x", color=INK, markersize=5, label="lowest, a family left out", zorder=3
         )
     axes.hlines(y, table["low"], table["high"], color=shade, linewidth=2.6, label="95%, over domains")
-    axes.plot(table["r"], y, color=shade, label=name or "r", **OURS | {"markersize": 7})
+    axes.plot(table["r"], y, color=shade, label=name or "r", marker="o", linestyle="", markersize=7)
     axes.axvline(0, color=GREY, linewidth=0.8)
     axes.set_xlim(right=1.03)
 

@@ -20,8 +20,19 @@ def p_value(p: float) -> str:
 
 
 def span(low: float, high: float, digits: int = 2) -> str:
-    ends = dict.fromkeys(f"{round(end, digits) + 0.0:.{digits}f}" for end in (low, high))
-    return "undefined" if np.isnan(low) else " to ".join(ends)
+    return "undefined" if np.isnan(low) else f"{low:.{digits}f} to {high:.{digits}f}"
+
+
+def ranging(values: Any, digits: int = 2) -> str:
+    """The lowest to the highest, or one figure if they read alike."""
+    return " to ".join(
+        dict.fromkeys(f"{round(end, digits) + 0.0:.{digits}f}" for end in (values.min(), values.max()))
+    )
+
+
+def missable(gap: float) -> str:
+    """The size of gap that a test would often miss. With few folds or examples, that is any."""
+    return "any gap" if gap > 50 else f"a gap under about {gap:.{int(gap < 2)}f} points"
 
 
 def counted(count: int, noun: str) -> str:

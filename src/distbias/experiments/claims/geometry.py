@@ -151,6 +151,7 @@ def skew(e: Evidence) -> Finding:
         f"change {whole['low']:+.1f} to {whole['high']:+.1f}; without {least}, "
         f"{changes.loc[least, 'low']:+.1f} to {changes.loc[least, 'high']:+.1f}",
         verdict,
-        f"The noise floor goes from {whole['floor, balanced']:.1f} to {whole['floor, skewed']:.1f}. At 20:1, equation 10 "
-        f"falls for {count(smaller['area'])} pairs as an area, and for {count(smaller['percent'])} as a share of the plane.",
+        f"The noise floor goes from {whole['floor, balanced']:.1f} to {whole['floor, skewed']:.1f}. "
+        f"At 20:1, equation 10 falls for {count(smaller['area'])} pairs as an area, "
+        f"and for {count(smaller['percent'])} as a share of the plane.",
     )

@@ -186,7 +186,8 @@ def weakens(e: Evidence) -> Finding:
     cell, other = table.loc["all"], table.loc["balanced"]
     detail = (
         f"Without pruning, r is {_cells(e, 'unpruned tree')['overall', 'all'].r:.2f}. "
-        f"On balanced domains it is {other['ours']:.2f}, against {other['paper']}. The paper does not describe its trees."
+        f"On balanced domains it is {other['ours']:.2f}, against {other['paper']}. "
+        "The paper does not describe its trees."
     )
     verdict = by_interval(cell["low"], cell["high"], cell["paper"], simple["paper"], 0.05)
     return Finding(f"{simple['ours']:.2f} to {_r(cell['ours'], cell)}", _doubt(cell), verdict, detail)
