@@ -169,6 +169,9 @@ def test_the_corrected_test_by_hand():
     error = np.sqrt((1 / 4 + 10 / 30) * 500 / 3)
     assert corrected_t(a, b, fold_of) == pytest.approx((error, 2 * stats.t.sf(25 / error, 3)))
     assert corrected_t(b, a, fold_of) == corrected_t(a, b, fold_of)
+    twice = np.sqrt((1 / 8 + 10 / 30) * 1000 / 7)
+    repeated = corrected_t(*(np.array([each, each]) for each in (a, b, fold_of)))
+    assert repeated == pytest.approx((twice, 2 * stats.t.sf(25 / twice, 7)))
     assert corrected_t(b, b, fold_of).pvalue == 1
     assert corrected_t(a, ~a, fold_of).pvalue == 0
 

@@ -1,7 +1,7 @@
 """The noise floor: how far a metric's models differ from themselves under another seed."""
 
-from collections.abc import Iterable, Mapping
-from itertools import combinations, product
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import combinations_with_replacement, product
 
 import numpy as np
 import pandas as pd
@@ -42,25 +42,38 @@ def noise_floor(study: Study, learner: str | Learner, domains: Iterable[str] | N
     return pd.DataFrame({"accuracy difference": expected, "disagreement": rates.mean()})
 
 
-def trials(study: Study, learner: str) -> pd.DataFrame:
-    """Both tests on each repeat of the cross-validation: of each pair of metrics, and of each against itself."""
+def _rivals(
+    study: Study, learner: str
+) -> Iterator[tuple[tuple[str, str, str], np.ndarray, np.ndarray, np.ndarray]]:
+    """On each domain, each pair of metrics and each against itself: what either got right, and the folds."""
     first = study.vary({learner: study.learners[learner]}).predictions
     second = study.vary({learner: Reseeded(study.learners[learner])}).predictions
-    rows = []
     for name, domain in study.domains.items():
         fold_of = stratified_folds(domain.y, study.protocol)
-        rivals = [(a, b, first) for a, b in combinations(study.distinct, 2)] + [
-            (a, a, second) for a in study.distinct
-        ]
-        for (a, b, source), repeat in product(rivals, range(len(fold_of))):
-            one, other = (
-                first[learner, name, a][repeat] == domain.y,
-                source[learner, name, b][repeat] == domain.y,
-            )
+        for a, b in combinations_with_replacement(study.distinct, 2):
+            other = (second if a == b else first)[learner, name, b]
+            yield (name, a, b), first[learner, name, a] == domain.y, other == domain.y, fold_of
+
+
+def trials(study: Study, learner: str) -> pd.DataFrame:
+    """Both tests, on each repeat of the cross-validation by itself."""
+    rows = []
+    for key, *repeats in _rivals(study, learner):
+        for one, other, fold_of in zip(*repeats, strict=True):
             p = binomial_test((one & ~other).sum(), (other & ~one).sum()).pvalue
-            both = max(p, corrected_t(one, other, fold_of[repeat]).pvalue)
-            rows.append((name, a, b, 100 * (one.mean() - other.mean()), p, both))
+            rows.append(
+                (*key, 100 * (one.mean() - other.mean()), p, max(p, corrected_t(one, other, fold_of).pvalue))
+            )
     return pd.DataFrame(rows, columns=["domain", "a", "b", "gap", "binomial", "both"])
+
+
+def over_repeats(study: Study, learner: str) -> pd.DataFrame:
+    """The corrected test on all repeats at once, which it allows and the binomial test does not."""
+    rows = [
+        (*key, 100 * (one.mean() - other.mean()), corrected_t(one, other, fold_of).pvalue)
+        for key, one, other, fold_of in _rivals(study, learner)
+    ]
+    return pd.DataFrame(rows, columns=["domain", "a", "b", "gap", "p"])
 
 
 def alarms(samples: Mapping[str, Study], alpha: float, tests: int) -> pd.DataFrame:

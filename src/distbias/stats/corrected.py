@@ -16,14 +16,15 @@ class Corrected(NamedTuple):
 
 
 def corrected_t(a: np.ndarray, b: np.ndarray, fold_of: np.ndarray) -> Corrected:
-    """Two classifiers on the same folds. `a` and `b` say which examples each got right."""
-    differences = 100 * np.bincount(fold_of, 1.0 * a - b) / np.bincount(fold_of)
-    k = len(differences)
-    # Independent folds would have 1 / k alone. The rest is test examples over training examples.
-    error = np.sqrt((1 / k + 1 / (k - 1)) * differences.var(ddof=1))
+    """Two classifiers on the same folds. `a` and `b` say which examples each got right, in one repeat or several."""
+    repeats = zip(*map(np.atleast_2d, (fold_of, 100.0 * a - 100.0 * b)), strict=True)
+    differences = np.array([np.bincount(folds, lead) / np.bincount(folds) for folds, lead in repeats])
+    n, k = differences.size, differences.shape[1]
+    # Independent folds would have 1 / n alone. The rest is test examples over training examples.
+    error = np.sqrt((1 / n + 1 / (k - 1)) * differences.var(ddof=1))
     if not error:
         return Corrected(0.0, float(not differences.any()))
-    return Corrected(float(error), float(2 * stats.t.sf(abs(differences.mean()) / error, k - 1)))
+    return Corrected(float(error), float(2 * stats.t.sf(abs(differences.mean()) / error, n - 1)))
 
 
 def corrected_pairs(correct: pd.DataFrame, fold_of: np.ndarray) -> pd.DataFrame:
