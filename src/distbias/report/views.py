@@ -152,12 +152,8 @@ def signed_ranks(tests: pd.DataFrame) -> pd.DataFrame:
 def ledger(claims: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
     """The claims, numbered, and the address of each one's measurement."""
     words = claims["claim"] + " (§" + claims["section"] + ")"
-    notes = (
-        claims["ours"]
-        + (" (" + claims["uncertainty"] + ")").where(claims["uncertainty"] != "", "")
-        + ". "
-        + claims["detail"]
-    )
+    doubt = ("Uncertainty: " + claims["uncertainty"] + ". ").where(claims["uncertainty"] != "", "")
+    notes = claims["ours"] + ". " + doubt + claims["detail"]
     shown = pd.DataFrame(
         {
             "no.": pd.Series(range(1, len(claims) + 1), claims.index),

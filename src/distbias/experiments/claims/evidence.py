@@ -44,7 +44,7 @@ class Evidence:
         default_factory=pd.DataFrame
     )  # domains by pairs: how often two rules disagree
     floor: float = np.nan  # how often a rule disagrees with itself under another seed
-    skewed: pd.DataFrame = field(default_factory=pd.DataFrame)  # rules on subsampled domains
+    skewed: pd.DataFrame = field(default_factory=pd.DataFrame)  # rules and trees on subsampled domains
 
     def needs_metrics(self, *names: str) -> None:
         if lacking := [name for name in names or printed.METRICS if name not in self.surfaces]:
@@ -83,6 +83,6 @@ def gather(study: Study, resamples: int) -> Evidence:
         evidence.region = results.mean("rule", "region").mean(axis=1)
         evidence.disagreement, evidence.rates = outcomes(results, "rule")["disagreement"]
         evidence.floor = noise_floor(four, "rule")["disagreement"].mean()
-        evidence.skewed = skew_effects(four, ("rule",))
+        evidence.skewed = skew_effects(four)
         evidence.twins = six.twins(six.run("rule"))
     return evidence

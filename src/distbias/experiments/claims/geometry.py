@@ -134,7 +134,8 @@ def skew(e: Evidence) -> Finding:
     e.needs_table2()
     if not len(e.skewed):
         raise NotTestable("the subsamples are too small for so many folds")
-    changes = skew_changes(e.skewed).query("measure == 'accuracy difference'").set_index("without")
+    both = skew_changes(e.skewed).query("measure == 'accuracy difference'").set_index(["learner", "without"])
+    changes, trees = both.loc["rule"], both.loc["tree", ""]
     whole, least = changes.loc[""], changes["change"].drop("").idxmin()
     falls = changes["high"] < 0
     verdict = (
@@ -151,7 +152,9 @@ def skew(e: Evidence) -> Finding:
         f"change {whole['low']:+.1f} to {whole['high']:+.1f}; without {least}, "
         f"{changes.loc[least, 'low']:+.1f} to {changes.loc[least, 'high']:+.1f}",
         verdict,
-        f"The noise floor goes from {whole['floor, balanced']:.1f} to {whole['floor, skewed']:.1f}. "
+        f"The rules' noise floor goes from {whole['floor, balanced']:.1f} to {whole['floor, skewed']:.1f}. "
+        f"Trees go from {trees['balanced']:.1f} to {trees['skewed']:.1f}, a change of {trees['low']:+.1f} to "
+        f"{trees['high']:+.1f}, and their floor from {trees['floor, balanced']:.1f} to {trees['floor, skewed']:.1f}. "
         f"At 20:1, equation 10 falls for {count(smaller['area'])} pairs as an area, "
         f"and for {count(smaller['percent'])} as a share of the plane.",
     )
