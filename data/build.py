@@ -6,11 +6,14 @@ Every table has a header and ends in a column named `class`. A blank cell is mis
 always words, so a column of numbers is numeric.
 """
 
+import re
 import subprocess
 import sys
 import tempfile
 import warnings
 import zipfile
+from collections.abc import Iterator
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -110,11 +113,39 @@ def tables(folder: Path) -> dict[str, pd.DataFrame]:
     }
 
 
+def read_source(path: Path) -> pd.DataFrame:
+    """A file of one of the packages, as text. Columns without names are V1, V2 and so on."""
+    if path.suffix == ".rda":
+        with warnings.catch_warnings(action="ignore"):
+            return rdata.read_rda(path)[path.stem].rename(columns=str)
+    options: dict[str, Any] = {"dtype": str, "keep_default_na": False, "na_values": ["", "?"]}
+    if path.suffix == ".tab":
+        return pd.read_csv(path, sep="\t", skiprows=[1, 2], **options)
+    lines = path.read_text("latin-1").splitlines()
+    names = [re.split(r"[\s{]+", line)[1] for line in lines if line.lower().startswith("@attribute")]
+    rows = [line.strip() for line in lines if line.strip() and line[0] not in "@%$"]
+    sep = next((mark for mark in ",;" if mark in rows[0]), r"\s+")
+    header = 0 if path.suffix == ".csv" else None
+    table = pd.read_csv(StringIO("\n".join(rows)), sep=sep, header=header, skipinitialspace=True, **options)
+    return table if header == 0 else table.set_axis(names or [f"V{j + 1}" for j in table], axis=1)
+
+
+def confirmation_tables(folder: Path) -> Iterator[tuple[str, pd.DataFrame]]:
+    for _, row in pd.read_csv(Path(__file__).with_name("confirmation.csv"), dtype=str, keep_default_na=False).iterrows():
+        table = read_source(folder / row["file"]).drop(columns=[*filter(None, row["dropped"].split(";"))])
+        target = table.pop(row["class column"])
+        coded = table.columns if row["coded as numbers"] == "all" else filter(None, row["coded as numbers"].split(";"))
+        table = table.assign(**{name: table[name].map("code {}".format, na_action="ignore") for name in coded})
+        if row["domain"] == "anneal":  # there, a question mark is a value
+            table = table.fillna("not applicable")
+        yield row["domain"], table.assign(**{"class": target})[target.notna()]
+
+
 if __name__ == "__main__":
     target = Path(__file__).parent / "tables"
     target.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         unpack(Path(scratch))
-        for name, table in tables(Path(scratch)).items():
+        for name, table in [*tables(Path(scratch)).items(), *confirmation_tables(Path(scratch))]:
             ordered = table[[*table.columns.drop("class"), "class"]]
             ordered.to_csv(target / f"{name}.csv", index=False, float_format="%.10g", lineterminator="\n")

@@ -7,7 +7,7 @@ import pytest
 
 from distbias import InputError, load_domain
 from distbias.data import credit
-from distbias.data.domains import DOMAINS
+from distbias.data.domains import CONFIRMATION_DOMAINS, DOMAINS
 
 # Domain: rows, features, positives, and for the paper's: UCI file, class column, positive value, identifier.
 FACTS = {
@@ -44,6 +44,12 @@ def test_shape_and_credit(name, root):
     assert (*X.shape, y.sum()) == FACTS[name][:3]
     assert y.dtype == bool
     assert f"| {name} |" in (root / "data" / "README.md").read_text()
+
+
+@pytest.mark.parametrize("name", CONFIRMATION_DOMAINS)
+def test_a_confirmation_table_is_as_credited(name, root):
+    X, y = load_domain(name)
+    assert f"| {name} | {len(X)} × {X.shape[1]} | {y.name} ({y.sum()}) |" in (root / "data" / "README.md").read_text()
 
 
 @pytest.mark.parametrize("name", [name for name, facts in FACTS.items() if len(facts) > 3])

@@ -36,6 +36,10 @@ NEW_DOMAINS = {
     "spectf": ("spectf", "abnormal"),
 }
 DOMAINS = PAPER_DOMAINS | NEW_DOMAINS
+# Kept for confirming the distance by choices. A user's table may have one of these names.
+CONFIRMATION_DOMAINS = {
+    row.domain: (row.domain, row.positive) for row in pd.read_csv(DATA / "confirmation.csv", dtype=str).itertuples()
+}
 
 
 def load_domain(name: str, source: str | None = None) -> tuple[pd.DataFrame, pd.Series]:
@@ -68,14 +72,14 @@ def load_domain(name: str, source: str | None = None) -> tuple[pd.DataFrame, pd.
             "The star-cluster data is not available. If you have it, add it as a table: "
             "-p tables star-cluster.csv:TARGET:POSITIVE."
         )
-    if name not in DOMAINS:
-        raise unknown("domain", name, [*DOMAINS, "credit"])
-    return load_class(*DOMAINS[name])
+    if name not in (bundled := DOMAINS | CONFIRMATION_DOMAINS):
+        raise unknown("domain", name, [*DOMAINS, "credit", *CONFIRMATION_DOMAINS])
+    return load_class(*bundled[name])
 
 
 def load_class(file: str, positive: str) -> tuple[pd.DataFrame, pd.Series]:
     """A bundled table, with one of its classes against the rest."""
-    table = pd.read_csv(DATA / "tables" / f"{file}.csv", keep_default_na=False, na_values=[""])
+    table = pd.read_csv(DATA / "tables" / f"{file}.csv", keep_default_na=False, na_values=[""], dtype={"class": str})
     y = (table.pop("class") == positive).rename(positive)
     numeric = set(table.select_dtypes("number"))
     return table.astype({column: float if column in numeric else "category" for column in table}), y
