@@ -131,11 +131,19 @@ def read_source(path: Path) -> pd.DataFrame:
 
 
 def confirmation_tables(folder: Path) -> Iterator[tuple[str, pd.DataFrame]]:
-    for _, row in pd.read_csv(Path(__file__).with_name("confirmation.csv"), dtype=str, keep_default_na=False).iterrows():
+    for _, row in pd.read_csv(
+        Path(__file__).with_name("confirmation.csv"), dtype=str, keep_default_na=False
+    ).iterrows():
         table = read_source(folder / row["file"]).drop(columns=[*filter(None, row["dropped"].split(";"))])
         target = table.pop(row["class column"])
-        coded = table.columns if row["coded as numbers"] == "all" else filter(None, row["coded as numbers"].split(";"))
-        table = table.assign(**{name: table[name].map("code {}".format, na_action="ignore") for name in coded})
+        coded = (
+            table.columns
+            if row["coded as numbers"] == "all"
+            else filter(None, row["coded as numbers"].split(";"))
+        )
+        table = table.assign(
+            **{name: table[name].map("code {}".format, na_action="ignore") for name in coded}
+        )
         if row["domain"] == "anneal":  # there, a question mark is a value
             table = table.fillna("not applicable")
         yield row["domain"], table.assign(**{"class": target})[target.notna()]

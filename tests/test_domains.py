@@ -49,7 +49,10 @@ def test_shape_and_credit(name, root):
 @pytest.mark.parametrize("name", CONFIRMATION_DOMAINS)
 def test_a_confirmation_table_is_as_credited(name, root):
     X, y = load_domain(name)
-    assert f"| {name} | {len(X)} × {X.shape[1]} | {y.name} ({y.sum()}) |" in (root / "data" / "README.md").read_text()
+    assert (
+        f"| {name} | {len(X)} × {X.shape[1]} | {y.name} ({y.sum()}) |"
+        in (root / "data" / "README.md").read_text()
+    )
 
 
 @pytest.mark.parametrize("name", [name for name, facts in FACTS.items() if len(facts) > 3])

@@ -43,8 +43,14 @@ def test_one_sided_measures_against_scikit_learn(counts):
     p, n, p_out, n_out = counts
     point, covered = (p, n, p + p_out, n + n_out), np.repeat([1, 1, 0, 0], counts)
     classes = np.repeat([1, 0, 1, 0], counts), np.repeat([0, 1, 0, 1], counts)
-    for name, score in (("f_measure", sk.f1_score), ("accuracy", sk.accuracy_score)):
-        assert BUILT_IN[name](*point) == pytest.approx(max(score(y, covered) for y in classes))
+    for name, score in (
+        ("f_measure", sk.f1_score),
+        ("accuracy", sk.accuracy_score),
+        ("kappa", sk.cohen_kappa_score),
+    ):
+        assert BUILT_IN[name](*point) == pytest.approx(max(score(y, covered) for y in classes), abs=1e-12)
+    means = [(sk.precision_score(y, covered) + sk.recall_score(y, covered)) / 2 for y in classes]
+    assert BUILT_IN["kulczynski"](*point) == pytest.approx(max(means))
 
 
 # Worked by hand for p = 30, n = 10, P = 40, N = 60.
@@ -63,6 +69,15 @@ WORKED = {
     "hellinger": math.sqrt(2 - 2 * (math.sqrt(0.75 / 6) + math.sqrt(0.25 * 5 / 6))),
     "kearns_mansour": 2 * (math.sqrt(2400) - math.sqrt(300) - math.sqrt(500)) / 100,
     "mantaras": 2 * stats.entropy([4, 6]) / stats.entropy([3, 1, 1, 5]) - 1,
+    "kappa": (0.8 - 0.52) / (1 - 0.52),
+    "kulczynski": 0.75,
+    "least_contradiction": 0.5,
+    "lift": 0.75 / 0.4,
+    "c2": 0.35 / 0.6 * 1.75 / 2,
+    "g_mean": math.sqrt(0.75 * 5 / 6),
+    "q2": (0.75 - 1 / 6) * 5 / 6,
+    "s_bayesian": 0.75 - 1 / 6,
+    "relative_risk": 0.75 / (11 / 60),
 }
 
 
@@ -143,6 +158,9 @@ def test_a_file_metric_travels_without_its_files_and_its_digest_follows_its_help
 def test_a_users_function_does_not_pass_for_a_built_in(tmp_path):
     (tmp_path / "mine.py").write_text("def gini(p, n, P, N): return p - n")
     assert list(named_metrics(["laplace", f"{tmp_path / 'mine.py'}:gini"])) == ["laplace", "mine.py:gini"]
+    (tmp_path / "mine.py").write_text("def lift(p, n, P, N): return p - n")
+    assert list(named_metrics([f"{tmp_path / 'mine.py'}:lift"])) == ["lift"]
+    assert list(named_metrics(["lift", f"{tmp_path / 'mine.py'}:lift"])) == ["lift", "mine.py:lift"]
 
 
 def test_a_metric_may_write_to_its_arguments():

@@ -38,7 +38,8 @@ NEW_DOMAINS = {
 DOMAINS = PAPER_DOMAINS | NEW_DOMAINS
 # Kept for confirming the distance by choices. A user's table may have one of these names.
 CONFIRMATION_DOMAINS = {
-    row.domain: (row.domain, row.positive) for row in pd.read_csv(DATA / "confirmation.csv", dtype=str).itertuples()
+    row.domain: (row.domain, row.positive)
+    for row in pd.read_csv(DATA / "confirmation.csv", dtype=str).itertuples()
 }
 
 
@@ -79,7 +80,9 @@ def load_domain(name: str, source: str | None = None) -> tuple[pd.DataFrame, pd.
 
 def load_class(file: str, positive: str) -> tuple[pd.DataFrame, pd.Series]:
     """A bundled table, with one of its classes against the rest."""
-    table = pd.read_csv(DATA / "tables" / f"{file}.csv", keep_default_na=False, na_values=[""], dtype={"class": str})
+    table = pd.read_csv(
+        DATA / "tables" / f"{file}.csv", keep_default_na=False, na_values=[""], dtype={"class": str}
+    )
     y = (table.pop("class") == positive).rename(positive)
     numeric = set(table.select_dtypes("number"))
     return table.astype({column: float if column in numeric else "category" for column in table}), y

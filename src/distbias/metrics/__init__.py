@@ -13,12 +13,23 @@ from distbias.metrics.user import FileMetric
 for _module in iter_modules(__path__):  # so that a new metric needs no line here
     import_module(f"{__name__}.{_module.name}")
 
-# The metrics that the paper compares, and those that docs/analysis-plan.md adds. A new metric joins neither.
+# The metrics that the paper compares, and those that docs/analysis-plan.md adds. A new metric joins none.
 PAPER = ("information_gain", "g_statistic", "gini", "chi_squared", "gain_ratio", "laplace")
 FURTHER = (
     "wracc", "accuracy", "klosgen", "m_estimate", "f_measure", "cosine", "odds_ratio", "foil_gain",
     "j_measure", "hellinger", "kearns_mansour", "mantaras",
 )  # fmt: skip
+UNSEEN = (
+    "kappa",
+    "kulczynski",
+    "least_contradiction",
+    "lift",
+    "c2",
+    "g_mean",
+    "q2",
+    "s_bayesian",
+    "relative_risk",
+)
 BUILT_IN = {name: CATALOGUE[name].function for name in (*PAPER, *FURTHER, *CATALOGUE)}
 
 
@@ -66,7 +77,8 @@ def named_metrics(specs: Iterable[str]) -> dict[str, Checked]:
     functions = [spec.rpartition(":")[2] for spec in specs]
     metrics = {}
     for spec, function in zip(specs, functions, strict=True):
-        clashes = ":" in spec and (function in BUILT_IN or functions.count(function) > 1)
+        # Not all of BUILT_IN: a metric that we add must not rename a user's function.
+        clashes = ":" in spec and (function in PAPER + FURTHER or functions.count(function) > 1)
         name = spec.replace("\\", "/").rpartition("/")[2] if clashes else function
         if name in metrics:
             raise InputError(f"Two metrics are both called {name!r}. Rename a file or a function.")
