@@ -32,13 +32,20 @@ def summary() -> str:
             f"{tally(claims)} These are the main ones.",
             "",
             table(
-                ["Claim", "The paper", "Ours", "Verdict"],
-                shown[["claim", "paper", "ours", "verdict"]].to_numpy(),
+                ["Claim", "The paper", "Ours", "Uncertainty", "Verdict"],
+                shown[["claim", "paper", "ours", "uncertainty", "verdict"]].to_numpy(),
             ),
             "",
             "Beyond the paper:",
             "",
             *(f"- {finding}" for finding in pd.read_csv(ROOT / "figures" / "extensions.csv")["finding"]),
+            "",
+            "Our own distance, which measures how differently two metrics *choose*:",
+            "",
+            *(
+                f"- {finding}"
+                for finding in pd.read_csv(ROOT / "figures" / "choices_findings.csv")["finding"]
+            ),
         ]
     )
 

@@ -93,7 +93,7 @@ SPOILERS = [
     ("region1", rules(swapped), "slip in the paper", "not reproduced"),
     ("balanced", rules(lambda accuracy: 0 * accuracy + accuracy.mean()), None, "not reproduced"),
     ("features", learner("feature", lambda e: swapped(e.accuracy["rule"])), "reproduced", "not reproduced"),
-    ("thesis", rules(lambda accuracy: 0 * accuracy + [0, 0.1, 2, 10]), "inconclusive", "reproduced"),
+    ("thesis", rules(lambda accuracy: 0 * accuracy + [0.5, 0, 2.7, 12]), "inconclusive", "reproduced"),
     ("disagreement", lambda e: replace(e, rates=0 * e.rates - by_pair(mean_of(e.areas)).loc[e.rates.columns]),
      "inconclusive", "not reproduced"),
     ("weakens", learner("tree", lambda e: e.accuracy["rule"]), "inconclusive", "not reproduced"),

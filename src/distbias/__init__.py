@@ -19,6 +19,8 @@ _HOMES = {
     "contour": "geometry.isometrics",
     "distance": "geometry.area",
     "mean_distance": "geometry.kendall",
+    "choice_distance": "geometry.choices",
+    "distance_matrix": "geometry.matrix",
     "load_domain": "data.domains",
     "read_table": "data.tables",
     "SingleFeatureClassifier": "learners.estimators",

@@ -40,6 +40,11 @@ def digest_of(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()
 
 
+@cache
+def file_digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
 def entry(*depends_on: object) -> Path | None:
     """Where a result is kept. Nowhere, if one of the things it depends on has no digest."""
     if None in depends_on:

@@ -38,3 +38,12 @@ def steps_of(domain: Domain, learner: RuleLearner, rule: Rule, seed: int) -> np.
         np.tri(rule.size + 1, rule.size, -1), np.array(rule.expression.literals, np.int64), -1
     )
     return bits.coverage(grown.bits, grown.split, grown.everything.mask, prefixes)
+
+
+def candidates_of(domain: Domain, pairs: int, seed: int) -> np.ndarray:
+    """Two rows, p and n: every literal, and some random pairs of literals, less those that cover nothing."""
+    sample = domain.whole(RuleLearner.encoding, 0).split(0)[0]
+    _, literals, _ = bits.count(sample.bits, sample.split, *sample.everything, 1)
+    joined = np.r_[np.c_[literals, literals], np.random.default_rng(seed).choice(literals, (pairs, 2))]
+    counts = bits.coverage(sample.bits, sample.split, sample.everything.mask, joined)
+    return counts[:, counts.sum(axis=0) > 0]

@@ -1,8 +1,9 @@
 """One run's domains, metrics and learners, and the protocol that they share."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -55,6 +56,11 @@ class Study:
     def shares(self) -> pd.Series:
         """The share of positives in each domain."""
         return pd.Series({name: domain.y.mean() for name, domain in self.domains.items()})
+
+    def with_repeats_over(self, parts: int) -> "Study":
+        """With that part of the repeats, rounded up: for work that has its precision from elsewhere."""
+        fewer = self.protocol._replace(repeats=ceil(self.protocol.repeats / parts))
+        return replace(self, protocol=fewer)
 
     def run(self, *names: str) -> Results:
         """Cross-validate "feature", "rule" or "tree" under every metric, equivalent ones too."""

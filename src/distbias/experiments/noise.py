@@ -1,7 +1,8 @@
 """The noise floor: how far a metric's models differ from themselves under another seed."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import combinations_with_replacement, product
+from itertools import combinations, combinations_with_replacement, product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,27 +20,37 @@ def other_seeds(study: Study, seeds: int) -> list[int]:
     return [(study.protocol.seed + step) % 2**32 for step in range(1, seeds + 1)]
 
 
+def draws(learner: Learner) -> bool:
+    """Whether it holds random examples back."""
+    return bool(getattr(learner, "held_back", True))
+
+
 def again(study: Study, name: str, learner: Learner) -> Results:
     """The same run, with other examples held back; or, for a learner that holds none back, with other folds."""
-    if getattr(learner, "held_back", True):
+    if draws(learner):
         return study.vary({name: Reseeded(learner)})
     return study.vary({name: learner}, seed=other_seeds(study, 1)[0])
 
 
-def noise_floor(study: Study, learner: str | Learner, domains: Iterable[str] | None = None) -> pd.DataFrame:
-    """For each metric, the two outcomes that we measure between metrics, measured between it and itself."""
+def noise_by_domain(study: Study, learner: str | Learner) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Domains by metrics, each against itself: the mean squared lead in accuracy, and the disagreement."""
     learner = study.learners[learner] if isinstance(learner, str) else learner
     first, second = study.vary({"it": learner}), again(study, "it", learner)
-    differ = pd.Series(
-        {key: 100 * np.mean(guess != second.predictions[key]) for key, guess in first.predictions.items()}
-    )
-    kept, cell = list(study.domains if domains is None else domains), ["domain", "metric", "repeat"]
-    lead = first.frame.set_index(cell)["accuracy"] - second.frame.set_index(cell)["accuracy"]
+    rates = {
+        key[1:]: 100 * np.mean(guess != second.predictions[key]) for key, guess in first.predictions.items()
+    }
+    squares = first.frame.assign(accuracy=(first.frame["accuracy"] - second.frame["accuracy"]) ** 2)
+    wide = Results(squares, {}).mean("it")
+    return wide, pd.Series(rates).unstack().reindex_like(wide)
+
+
+def noise_floor(study: Study, learner: str | Learner, domains: Iterable[str] | None = None) -> pd.DataFrame:
+    """For each metric, the two outcomes that we measure between metrics, measured between it and itself."""
+    kept = list(study.domains if domains is None else domains)
+    squares, rates = (table.loc[kept] for table in noise_by_domain(study, learner))
     # One other seed gives one noisy draw of the mean lead. Its many independent parts give the expected size.
-    squares = (lead**2).groupby(["domain", "metric"]).mean().unstack().loc[kept, list(study.distinct)]
     expected = np.sqrt(2 / np.pi * squares.mean() / max(len(kept), 1) / study.protocol.repeats)
-    rates = differ["it"].unstack().loc[kept, list(study.distinct)]
-    return pd.DataFrame({"accuracy difference": expected, "disagreement": rates.mean()})
+    return pd.DataFrame({"accuracy difference": expected, "disagreement": rates.mean()}).rename_axis(None)
 
 
 def _rivals(
@@ -48,9 +59,11 @@ def _rivals(
     """On each domain, each pair of metrics and each against itself: what either got right, and the folds."""
     first = study.vary({learner: study.learners[learner]}).predictions
     second = study.vary({learner: Reseeded(study.learners[learner])}).predictions
+    # A learner that holds nothing back has no seed, and would only meet its own predictions.
+    pairs: Any = combinations_with_replacement if draws(study.learners[learner]) else combinations
     for name, domain in study.domains.items():
         fold_of = stratified_folds(domain.y, study.protocol)
-        for a, b in combinations_with_replacement(study.distinct, 2):
+        for a, b in pairs(study.distinct, 2):
             other = (second if a == b else first)[learner, name, b]
             yield (name, a, b), first[learner, name, a] == domain.y, other == domain.y, fold_of
 
@@ -61,10 +74,9 @@ def trials(study: Study, learner: str) -> pd.DataFrame:
     for key, *repeats in _rivals(study, learner):
         for one, other, fold_of in zip(*repeats, strict=True):
             p = binomial_test((one & ~other).sum(), (other & ~one).sum()).pvalue
-            rows.append(
-                (*key, 100 * (one.mean() - other.mean()), p, max(p, corrected_t(one, other, fold_of).pvalue))
-            )
-    return pd.DataFrame(rows, columns=["domain", "a", "b", "gap", "binomial", "both"])
+            corrected = corrected_t(one, other, fold_of).pvalue
+            rows.append((*key, 100 * (one.mean() - other.mean()), p, corrected, max(p, corrected)))
+    return pd.DataFrame(rows, columns=["domain", "a", "b", "gap", "binomial", "corrected", "both"])
 
 
 def over_repeats(study: Study, learner: str) -> pd.DataFrame:
@@ -85,11 +97,11 @@ def alarms(samples: Mapping[str, Study], alpha: float, tests: int) -> pd.DataFra
         gaps = found.groupby(["domain", "a", "b"])["gap"]
         elsewhere = (gaps.transform("sum") - found["gap"]) / (study.protocol.repeats - 1 or np.nan)
         cases = {
-            "itself": (found["a"] == found["b"]) & bool(getattr(study.learners[learner], "held_back", True)),
+            "itself": found["a"] == found["b"],
             "far apart": (found["a"] != found["b"]) & (elsewhere.abs() >= LARGE),
         }
         for case, chosen in cases.items():
-            p = found.loc[chosen, ["binomial", "both"]]
+            p = found.loc[chosen, ["binomial", "corrected", "both"]]
             if len(p):
                 rows.append(
                     (
@@ -101,6 +113,6 @@ def alarms(samples: Mapping[str, Study], alpha: float, tests: int) -> pd.DataFra
                         *100 * (p <= alpha / tests).mean(),
                     )
                 )
-    rates = ["binomial", "both", "binomial, adjusted", "both, adjusted"]
+    rates = ["binomial", "corrected", "both", "binomial, adjusted", "corrected, adjusted", "both, adjusted"]
     table = pd.DataFrame(rows, columns=["rivals", "learner", "sample", "trials", *rates])
     return table.sort_values(["rivals", "learner"], ascending=[False, True], kind="stable", ignore_index=True)

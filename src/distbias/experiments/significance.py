@@ -19,6 +19,7 @@ from distbias.engine.study import Study
 from distbias.engine.tuned_study import tune_study
 from distbias.engine.tuning import Grid, outer_folds, tune_and_test
 from distbias.errors import InputError, unknown
+from distbias.experiments.noise import draws
 from distbias.learners.estimators import LearnerClassifier
 from distbias.metrics.checked import Checked
 from distbias.stats.corrected import corrected_pairs, robustly
@@ -140,8 +141,13 @@ class Tested(NamedTuple):
     chosen: pd.DataFrame  # learner, domain, metric, setting: a row for each fold
 
 
-def compare_metrics(study: Study, alpha: float, learners: tuple[str, ...] = ("rule", "tree")) -> Tested:
-    """Every pair of distinct metrics and the baseline, on every domain. Bonferroni counts all of the tests."""
+def compare_metrics(
+    study: Study, alpha: float, learners: tuple[str, ...] = ("rule", "tree"), one_split: bool = False
+) -> Tested:
+    """Every pair of distinct metrics and the baseline, on every domain. Bonferroni counts all of the tests.
+
+    With `one_split`, the models are tuned as Salzberg describes.
+    """
     seed, folds = study.protocol.seed, study.protocol.folds
     tuned = tune_study(study, {learner: GRIDS[learner] for learner in learners})
     baselines = {
@@ -152,7 +158,8 @@ def compare_metrics(study: Study, alpha: float, learners: tuple[str, ...] = ("ru
     for learner, (name, domain) in product(learners, study.domains.items()):
         runs = {metric: tuned[Key(learner, name, metric)] for metric in study.distinct}
         guesses = pd.DataFrame(
-            {metric: run.tuned for metric, run in runs.items()} | {BASELINE: baselines[name]}
+            {metric: run.one_split if one_split else run.tuned for metric, run in runs.items()}
+            | {BASELINE: baselines[name]}
         )
         correct = guesses.eq(domain.y, axis=0)
         accuracy[learner, name], counted[learner, name] = 100 * correct.mean(), pairwise(correct)
@@ -161,7 +168,8 @@ def compare_metrics(study: Study, alpha: float, learners: tuple[str, ...] = ("ru
             m: 100 * abs(np.mean(r.default == domain.y) - np.mean(r.reseeded == domain.y))
             for m, r in runs.items()
         }
-        noise += [np.mean([luck[each] for each in pair if each in luck]) for pair in combinations(correct, 2)]
+        floors = [np.mean([luck[each] for each in pair if each in luck]) for pair in combinations(correct, 2)]
+        noise += floors if draws(study.learners[learner]) else [np.nan] * len(floors)
     pairs = adjust(pd.concat(counted, names=["learner", "domain"]).droplevel(-1).reset_index(), alpha)
     chosen = [(*key, str(*setting.values())) for key, each in tuned.items() for setting in each.chosen]
     return Tested(

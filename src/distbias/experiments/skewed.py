@@ -37,11 +37,7 @@ def skew_effects(study: Study, learners: tuple[str, ...] = ("rule", "tree")) -> 
         repr(key): subsample(study.domains[key[0]], key[1], [study.protocol.seed, *key[1:]])
         for key in product(enough, RATIOS, range(DRAWS))
     }
-    small = replace(
-        study,
-        load=lambda: draws,
-        protocol=study.protocol._replace(repeats=-(-study.protocol.repeats // DRAWS)),
-    )
+    small = replace(study, load=lambda: draws).with_repeats_over(DRAWS)
     rows = []
     for learner in learners if enough else ():
         first = small.vary({learner: study.learners[learner]}).predictions
@@ -91,3 +87,9 @@ def skew_changes(effects: pd.DataFrame) -> pd.DataFrame:
         )
     columns = ["balanced", "skewed", "floor, balanced", "floor, skewed", "change", "low", "high", "domains"]
     return pd.DataFrame(rows, columns=["learner", "measure", "without", *columns])
+
+
+def most_contrary(changes: pd.DataFrame) -> pd.DataFrame:
+    """Of one measure's rows, that without the family which speaks most against the change seen with all metrics."""
+    whole, rest = changes[changes["without"] == ""], changes[changes["without"] != ""]
+    return rest.nsmallest(1, "low") if whole["change"].item() > 0 else rest.nlargest(1, "high")

@@ -17,6 +17,11 @@ def symmetric(scores: np.ndarray) -> bool:
     return np.allclose(scores, scores.T, rtol=1e-9, atol=1e-12)
 
 
+def level_on_axis(scores: np.ndarray) -> bool:
+    """Whether the axis line is an isometric."""
+    return np.allclose(scores.diagonal()[1:-1], scores[1, 1], rtol=1e-9, atol=1e-9)
+
+
 def rises(scores: np.ndarray) -> bool:
     """Whether, in the lower half, it never falls with one more positive or one fewer negative."""
     lower = np.tri(len(scores), dtype=bool)

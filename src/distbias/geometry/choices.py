@@ -1,5 +1,6 @@
 """The distance by choices: how differently two metrics pick the best of the same candidates."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,14 +19,18 @@ MOST_EXAMPLES = 1e12
 
 
 class Problems(NamedTuple):
-    """Made-up problems. Each array but the first is problems by candidates, negations included."""
+    """Made-up problems. Arrays are problems by candidates, negations included."""
 
-    ease: np.ndarray  # the most that a candidate of the problem can part the classes, in standard deviations
+    ease: (
+        np.ndarray
+    )  # for each problem: the most that a candidate can part the classes, in standard deviations
     positives: np.ndarray  # the true shares of each class that a candidate covers
     negatives: np.ndarray
     p: np.ndarray  # what a learner sees of those, on its half of the examples
     n: np.ndarray
     seen: tuple[float, float]  # the totals of that half
+    points: np.ndarray  # two rows: each different (p, n), so that a metric scores it once
+    place: np.ndarray  # each candidate's place among those
 
 
 @lru_cache(maxsize=2)
@@ -40,7 +45,18 @@ def problems(P: float, N: float) -> Problems:
         [np.c_[share, 1 - share] for share in shares],
         [np.c_[p, halves[0] - p], np.c_[n, halves[1] - n]],
     )
-    return Problems(ease[:, 0], true[0], true[1], seen[0], seen[1], (halves[0], halves[1]))
+    points, place = np.unique(seen[0] + 1j * seen[1], return_inverse=True)
+    distinct = np.array([points.real, points.imag])
+    return Problems(
+        ease[:, 0],
+        true[0],
+        true[1],
+        seen[0],
+        seen[1],
+        (halves[0], halves[1]),
+        distinct,
+        place.reshape(PROBLEMS, -1),
+    )
 
 
 def _problems(totals: Pair) -> Problems:
@@ -55,7 +71,7 @@ def _problems(totals: Pair) -> Problems:
 def picks(metric: str | Metric, totals: Pair) -> np.ndarray:
     """For each problem, the candidate that the metric scores best. On a tie it is the first."""
     made = _problems(totals)
-    scores, covered = get_metric(metric)(made.p, made.n, *made.seen), made.p + made.n
+    scores, covered = get_metric(metric)(*made.points, *made.seen)[made.place], made.p + made.n
     useful = (covered > 0) & (covered < sum(made.seen))  # as in the learners
     top = np.where(useful, scores, scores.min()).max(axis=1, keepdims=True)
     return (useful & ~beats(top, scores)).argmax(axis=1)
@@ -106,7 +122,7 @@ def choice_distance(a: str | Metric, b: str | Metric, totals: Pair = (100, 100))
     return estimate
 
 
-def choice_matrix(metrics: list[Metric], totals: Pair) -> np.ndarray:
+def choice_matrix(metrics: Iterable[Metric], totals: Pair) -> np.ndarray:
     """`choice_distance` for every pair."""
     called = np.array([called_positive(metric, totals) for metric in metrics])
     return np.array([np.abs(called - each).sum(axis=1).mean(axis=1) for each in called])

@@ -5,13 +5,14 @@ from dataclasses import fields, replace
 from functools import cached_property, partial
 from typing import Any
 
-from distbias.data.domains import DOMAINS, load_domain
+from distbias.data.domains import CONFIRMATION_DOMAINS, DOMAINS, load_domain
 from distbias.data.tables import Table, load_table
-from distbias.engine.cache import digest_of
+from distbias.engine.cache import digest_of, file_digest
 from distbias.engine.cross_validation import Domain, Protocol
 from distbias.engine.study import Study
 from distbias.engine.workers import Workers
 from distbias.errors import InputError, unknown
+from distbias.files import DATA
 from distbias.geometry.plane import check_point
 from distbias.learners.rule import RuleLearner
 from distbias.learners.tree import TreeLearner
@@ -28,6 +29,7 @@ class Inputs:
         check_point(given.point, given.totals)
         self._check_names()
         self._all_metrics = named_metrics([*given.metrics, *given.further_metrics])
+        self._with_unseen = named_metrics([*given.metrics, *given.further_metrics, *given.unseen_metrics])
 
         def learner(kind: type) -> Any:
             return kind(**{field.name: getattr(given, field.name) for field in fields(kind)})
@@ -48,10 +50,12 @@ class Inputs:
 
     def _check_names(self) -> None:
         given, tables = self.parameters, [table.name for table in self.parameters.tables]
-        known = [*DOMAINS, "credit", *tables]
+        known = [*DOMAINS, "credit", *tables, *CONFIRMATION_DOMAINS]
         for name in [*given.domains, *given.new_domains, given.example]:
             if name not in [*known, "star-cluster"]:
                 raise unknown("domain", name, known)
+        for name in set(given.confirmation_tables) - set(CONFIRMATION_DOMAINS):
+            raise unknown("confirmation table", name, CONFIRMATION_DOMAINS)
         for name in tables:
             if tables.count(name) > 1 or name in DOMAINS:
                 raise InputError(
@@ -101,6 +105,21 @@ class Inputs:
         """The same samples, without the further metrics."""
         return {name: replace(study, metrics=self.study.metrics) for name, study in self.samples.items()}
 
+    @cached_property
+    def confirmation(self) -> Study:
+        """Chapter 10's study: the unseen metrics too, on the confirmation tables that are large enough for the folds."""
+
+        def load() -> dict[str, Domain]:
+            domains = {name: Domain.of(*load_domain(name)) for name in self.parameters.confirmation_tables}
+            return {name: each for name, each in domains.items() if max(each.totals) >= self.parameters.folds}
+
+        return replace(self.study, metrics=self._with_unseen, load=load).with_repeats_over(10)
+
+    @property
+    def unseen(self) -> list[str]:
+        """Those of that study's distinct metrics that the development did not have."""
+        return list(self.confirmation.distinct)[len(self.samples["first"].distinct) :]
+
     def digests(self) -> dict[str, dict[str, str | None]]:
         """Of all the data and of the user's metrics. This reads the data, and so checks it."""
         domains = {self.parameters.example: self.domain(self.parameters.example)}
@@ -108,12 +127,19 @@ class Inputs:
             domains |= study.domains
         return {
             "data": {name: domain.digest for name, domain in domains.items()},
+            # By their bytes: most runs never read these.
+            "confirmation": {
+                name: file_digest(DATA / "tables" / f"{name}.csv")
+                for name in self.parameters.confirmation_tables
+            },
             # A label changes no result, but it is printed in rules.
             "labels": {
                 name: digest_of([list(table.X), table.negative, table.positive])
                 for name, table in self.tables.items()
             },
             "metrics": {
-                name: metric.digest for name, metric in self._all_metrics.items() if metric.digest != name
+                name: metric.digest
+                for name, metric in (self._with_unseen | self._all_metrics).items()
+                if metric.digest != name
             },
         }

@@ -18,12 +18,12 @@ from pydantic import (
     model_validator,
 )
 
-from distbias.data.domains import NEW_DOMAINS, PAPER_DOMAINS
+from distbias.data.domains import CONFIRMATION_DOMAINS, NEW_DOMAINS, PAPER_DOMAINS
 from distbias.data.tables import ReadOptions
 from distbias.engine.cross_validation import Protocol
 from distbias.errors import InputError, unknown
 from distbias.learners import SETTINGS
-from distbias.metrics import FURTHER, PAPER
+from distbias.metrics import FURTHER, PAPER, UNSEEN
 
 
 def _is_none(value: Any) -> bool:
@@ -130,6 +130,8 @@ class Parameters(_Settings):
     resamples: Whole = _parameter(2000, "Resamples for each interval", ge=10, le=100_000)
     further_metrics: Names = _parameter(list(FURTHER), "Join `metrics` beyond the paper")
     new_domains: Names = _parameter(list(NEW_DOMAINS), "The second sample of domains")
+    unseen_metrics: Names = _parameter(list(UNSEEN), "Join chapter 10's confirmation")
+    confirmation_tables: Names = _parameter(list(CONFIRMATION_DOMAINS), "To confirm on")
 
     workers: Whole = _parameter(0, "Processes; 0 is one for each core", ge=0)
     scheduler: Text = _parameter("", "The address of a Dask scheduler")
@@ -166,6 +168,8 @@ QUICK = {
     "resamples": 200,
     "further_metrics": ["wracc", "m_estimate", "hellinger", "kearns_mansour"],
     "new_domains": ["saheart", "haberman"],
+    "unseen_metrics": ["kappa", "lift", "g_mean"],
+    "confirmation_tables": ["appendicitis", "breast-ljubljana", "ecoli", "glass", "wine"],
 }
 
 
@@ -182,7 +186,7 @@ def anchored(given: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     def found(path: str) -> str:
         return str(folder / Path(path).expanduser())
 
-    for name in {"metrics", "further_metrics"} & set(values):
+    for name in {"metrics", "further_metrics", "unseen_metrics"} & set(values):
         values[name] = [found(spec) if ":" in spec else spec for spec in values[name]]
     for table in values.get("tables", []):
         table["path"] = found(table["path"])

@@ -72,8 +72,8 @@ def changes(then: Record, now: Record) -> list[str]:
     """What differs, parameters aside, between a record and a repeat of it."""
     notes = [
         f"the {kind} {name!r} has changed"
-        for key, kind in (("data", "data of"), ("metrics", "metric"))
-        for name, digest in then["digests"][key].items()
+        for key, kind in (("data", "data of"), ("confirmation", "data of"), ("metrics", "metric"))
+        for name, digest in then["digests"].get(key, {}).items()
         if now["digests"][key].get(name, digest) != digest
     ]
     notes += [

@@ -54,7 +54,7 @@ def tally(claims: pd.DataFrame) -> str:
 def extensions(
     metrics: int, tests: pd.DataFrame, planes: pd.DataFrame, ladder: pd.DataFrame, alpha: float
 ) -> list[str]:
-    """A finding is in bold only as far as it holds with each family of metrics left out."""
+    """A relation is stated only if it survives leaving out each family of metrics."""
     if tests["lowest"].isna().all():
         return [
             f"With {metrics} distinct metrics, this run cannot leave a family out, so it draws no conclusion."
@@ -73,24 +73,22 @@ def _relation(metrics: int, outcome: str, rows: pd.DataFrame) -> str:
         listed(LEARNERS[name] for name in shown["learner"].unique()),
         shown.loc[shown["lowest"].idxmin()],
     )
-    lead = (
-        f"goes with {SUBJECTS[outcome]}, for {who}"
-        if len(held)
-        else f"is not shown to predict {SUBJECTS[outcome]}"
-    )
+    subject = SUBJECTS[outcome]
+    lead = f"goes with {subject}, for {who}" if len(held) else f"is not shown to predict {subject}"
     others = (
         [words for name, words in LEARNERS.items() if name not in set(held["learner"])] if len(held) else []
     )
-    samples = (
-        "both samples of domains"
-        if rows["sample"].nunique() > 1
-        else "one sample of domains, which can confirm nothing"
-    )
-    return (
-        f"**Over {metrics} metrics, the paper's distance {lead}.** For {who} on {samples}, r is "
-        f"{ranging(shown['r'])}. It is {worst['lowest']:.2f} for {LEARNERS[worst['learner']]} "
-        f"without {worst['without']}." + f" That is not shown for {listed(others)}." * bool(others)
-    )
+    sentences = [
+        f"**Over {metrics} metrics, the paper's distance {lead}.**",
+        f"That is not shown for {listed(others)}." * bool(others),
+        f"The {len(shown)} estimates of r are {ranging(shown['r'])}, and the lowest end of their intervals is "
+        f"{shown['wide_low'].min():.2f}.",
+        f"For {LEARNERS[worst['learner']]} without {worst['without']}, r is {worst['lowest']:.2f}.",
+        "Even so, a change of metric does less there, on average, than a change of seed."
+        * bool(len(held) and (held["mean"] < held["floor"]).all()),
+        "With one sample of domains, this run can confirm nothing." * (rows["sample"].nunique() == 1),
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def _own_plane(planes: pd.DataFrame) -> str:
@@ -98,9 +96,13 @@ def _own_plane(planes: pd.DataFrame) -> str:
     if np.isnan(plane["lowest gain"]):
         return ""
     helps = "helps" if plane["holds"] else "is not shown to help"
+    planned = " That passes our planned test, but not a later check." * bool(
+        plane["better"] and not plane["holds"]
+    )
     return (
         f"**Measuring distance at a domain's own class ratio {helps}.** Within a domain, the mean r with the rules' "
-        f"difference in accuracy is {plane['own plane']:.2f}, against {plane['Table 1']:.2f} for Table 1's distance. "
+        f"difference in accuracy is {plane['own plane']:.2f}, against {plane['Table 1']:.2f} for Table 1's distance."
+        f"{planned} "
         f"Without {plane['without']}, the gain is {plane['lowest gain']:.2f}."
     )
 
@@ -123,5 +125,6 @@ def _deepening(ladder: pd.DataFrame) -> str:
     contrary = changes.idxmin() if full["r"] > stump["r"] else changes.idxmax()
     return (
         f"**{lead}.** From one split to a full tree, r goes from {stump['r']:.2f} to {full['r']:.2f}. "
-        f"Without {contrary.removeprefix(WITHOUT)}, it goes from {stump[contrary]:.2f} to {full[contrary]:.2f}."
+        f"Without {contrary.removeprefix(WITHOUT)}, the most contrary case, it goes"
+        f" from {stump[contrary]:.2f} to {full[contrary]:.2f}."
     )

@@ -142,7 +142,7 @@ def plot_regressions(
         if np.isfinite(floor):
             draw_floor(axes, floor)
         axes.set(title=title, ylim=np.array([-0.05, 1.3]) * axes.get_ylim()[1])
-        axes.legend(loc="upper left", handletextpad=0.1)
+        axes.legend(loc="upper left", handletextpad=0.5, handlelength=1)
     figure.supxlabel(f"distance in bias (area){triangles(chain(*panels.values()))}", fontsize=10)
     figure.supylabel("accuracy difference (points)", fontsize=10)
     return figure
@@ -165,6 +165,7 @@ def draw_intervals(axes: Axes, table: pd.DataFrame, y: np.ndarray, shade: str, n
     axes.plot(table["r"], y, color=shade, label=name or "r", marker="o", linestyle="", markersize=7)
     axes.axvline(0, color=GREY, linewidth=0.8)
     axes.set_xlim(right=1.03)
+    axes.locator_params(axis="x", nbins=5)
 
 
 def plot_complexity(table: pd.DataFrame) -> Figure:

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure as BaseFigure
 from distbias.engine.folds import BASELINE
 from distbias.metrics import CATALOGUE
 
+DPI = 150
 INK, GREY, FAINT, ACCENT = "#222222", "#777777", "#dddddd", "#882255"
 # For markers on the edge of a plot. An empty unclipped line would otherwise collapse the layout.
 UNCLIPPED: dict[str, Any] = {"clip_on": False, "in_layout": False}
@@ -31,7 +32,7 @@ mpl.rcParams.update(
         "ytick.labelcolor": INK,
         "grid.color": "#eeeeee",
         "legend.frameon": False,
-        "savefig.dpi": 150,
+        "savefig.dpi": DPI,
         "text.parse_math": False,  # a $ in a user's column name is a dollar
     }
 )
@@ -49,7 +50,7 @@ def canvas(
     width: float, height: float, rows: int = 1, columns: int = 1, **options: Any
 ) -> tuple[Figure, Any]:
     """A figure and a flat array of its axes."""
-    figure = Figure(figsize=(width, height), layout="constrained")
+    figure = Figure(figsize=(width, height), layout="constrained", dpi=DPI)  # or labels outgrow their room
     return figure, figure.subplots(rows, columns, squeeze=False, **options).ravel()
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from distbias.experiments.skewed import most_contrary
 from distbias.report.style import label, pair_label
 from distbias.report.words import p_value, span
 
@@ -115,10 +116,10 @@ def pair_names(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def skew_changes(changes: pd.DataFrame) -> pd.DataFrame:
-    """With all metrics, and with the family left out that lowers the change most."""
+    """With all metrics, and with the family left out that speaks most against the change."""
     rows = []
     for (learner, measure), part in changes.groupby(["learner", "measure"], sort=False):
-        whole, rest = part.set_index("without").loc[""], part[part["without"] != ""].nsmallest(1, "change")
+        whole, rest = part.set_index("without").loc[""], most_contrary(part)
         ends = [f"{whole[end]:.1f} ({whole[f'floor, {end}']:.1f})" for end in ("balanced", "skewed")]
         lowest = "".join(f"{_change(row)} without {row['without']}" for _, row in rest.iterrows())
         rows.append((learner, measure, *ends, _change(whole), lowest))
@@ -128,7 +129,7 @@ def skew_changes(changes: pd.DataFrame) -> pd.DataFrame:
         "1:1 (floor)",
         "19:1 (floor)",
         "change (95%)",
-        "lowest, a family left out",
+        "weakest, a family left out",
     ]
     return pd.DataFrame(rows, columns=columns)
 

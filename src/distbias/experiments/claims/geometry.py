@@ -15,7 +15,7 @@ from distbias.experiments.claims.ledger import (
     most,
 )
 from distbias.experiments.distances import HALF_PLANE, printed_areas
-from distbias.experiments.skewed import skew_changes
+from distbias.experiments.skewed import most_contrary, skew_changes
 from distbias.experiments.surfaces import counted_area, rises, symmetric
 from distbias.stats.matrices import by_pair
 
@@ -130,13 +130,14 @@ def peak(e: Evidence) -> Finding:
 )
 def skew(e: Evidence) -> Finding:
     """From 1:1 to 19:1, the interval for the change in the rules' differences in accuracy lies below 0, also with
-    each family left out. Not reproduced: it lies above 0, and below 0 with no family left out. Else inconclusive."""
+    each family left out. Not reproduced: it lies above 0, and leaving out a family never puts it below 0.
+    Otherwise inconclusive."""
     e.needs_table2()
     if not len(e.skewed):
         raise NotTestable("the subsamples are too small for so many folds")
     both = skew_changes(e.skewed).query("measure == 'accuracy difference'").set_index(["learner", "without"])
     changes, trees = both.loc["rule"], both.loc["tree", ""]
-    whole, least = changes.loc[""], changes["change"].drop("").idxmin()
+    whole, least = changes.loc[""], most_contrary(changes.reset_index())["without"].item()
     falls = changes["high"] < 0
     verdict = (
         REPRODUCED

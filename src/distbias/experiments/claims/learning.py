@@ -153,10 +153,11 @@ def features(e: Evidence) -> Finding:
 )
 def thesis(e: Evidence) -> Finding:
     """This speaks of metrics in general, so: by the interval over metrics and domains for rules, against 0.97 to
-    0.05. The denial is r = 0."""
+    0.05. The denial is r = 0. So few metrics give a rough interval, so Mantel's p must be at most 0.05 too."""
     cell = _correlations(e, "rule").loc["overall", "all"]
     p = mantel(mean_of(e.areas), differences(e.accuracy["rule"]))
     verdict = by_interval(cell["wide_low"], cell["wide_high"], cell["paper"], 0, 0.05)
+    verdict = INCONCLUSIVE if verdict != NOT_REPRODUCED and p > 0.05 else verdict
     return Finding(f"r = {_r(cell['ours'], cell)}", _doubt(cell), verdict, f"Mantel's p is {p:.2f}.")
 
 
@@ -190,7 +191,9 @@ def weakens(e: Evidence) -> Finding:
         "The paper does not describe its trees."
     )
     verdict = by_interval(cell["low"], cell["high"], cell["paper"], simple["paper"], 0.05)
-    return Finding(f"{simple['ours']:.2f} to {_r(cell['ours'], cell)}", _doubt(cell), verdict, detail)
+    return Finding(
+        f"rules {simple['ours']:.2f}, trees {_r(cell['ours'], cell)}", _doubt(cell), verdict, detail
+    )
 
 
 @claim("Interaction among a learner's components is the cause", "4.3, 5", "concluded", evidence="08_beyond")

@@ -1,0 +1,141 @@
+"""Does the distance by choices predict what learners do? docs/analysis-plan.md has the plan."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+
+from distbias.engine import cache
+from distbias.engine.cross_validation import Domain
+from distbias.engine.examples import candidates_of
+from distbias.engine.study import Study
+from distbias.experiments.distances import mean_areas, mean_of, three_points
+from distbias.experiments.noise import noise_by_domain
+from distbias.experiments.thesis import outcomes
+from distbias.geometry.choices import choice_matrix, later_accuracies, pick_accuracies
+from distbias.geometry.plane import Pair
+from distbias.metrics.checked import Checked
+from distbias.stats.matrices import by_pair, correlation, draw_counts, middle, outcome_of, pearson, resampled
+from distbias.stats.robustness import pair_counts, without_families
+
+CHOICES, RANKS = "by choices", "ranks on real candidates"
+NEEDED, NEEDED_WITHOUT = 0.85, 0.7
+
+
+class Foretold(NamedTuple):
+    """What the made-up problems say of some metrics, at one pair of totals."""
+
+    distances: pd.DataFrame  # metrics by metrics
+    rule: pd.DataFrame  # problems by metrics: the accuracy of each pick
+    tree: pd.DataFrame  # the same after a second split
+
+
+def foretell(metrics: Mapping[str, Checked], totals: Pair) -> Foretold:
+    def compute() -> list[np.ndarray]:
+        accuracies = [
+            np.transpose([score(each, totals) for each in metrics.values()])
+            for score in (pick_accuracies, later_accuracies)
+        ]
+        return [choice_matrix(metrics.values(), totals), *accuracies]
+
+    entry = cache.entry(
+        cache.code_digest(__file__), "choices", *(each.digest for each in metrics.values()), tuple(totals)
+    )
+    distances, rule, tree = (
+        pd.DataFrame(each, columns=list(metrics)) for each in cache.remember(entry, compute)
+    )
+    return Foretold(distances.set_axis(list(metrics)), rule, tree)
+
+
+def rank_distances(metrics: Mapping[str, Checked], domain: Domain, seed: int) -> np.ndarray:
+    """For each pair: one less Spearman's correlation of their scores on a table's own candidates."""
+    p, n = candidates_of(domain, 2000, seed)
+    scores = np.array([metric(p, n, *map(float, domain.totals)) for metric in metrics.values()])
+    ranks = rankdata((scores / np.abs(scores).max(axis=1, keepdims=True).clip(1e-300)).round(11), axis=1)
+    first, second = np.triu_indices(len(metrics), 1)
+    return 1 - np.nan_to_num(pearson(ranks[first], ranks[second]))
+
+
+def predictors(study: Study) -> dict[str, pd.DataFrame]:
+    """Domains by pairs of metrics, for each rival."""
+    metrics, floor = study.distinct, noise_by_domain(study, "rule")[1]
+    fixed = {
+        "equation 9": by_pair(mean_of(three_points(metrics))),
+        "equation 10": by_pair(mean_areas(metrics)),
+    }
+    rows = {
+        name: {
+            CHOICES: by_pair(foretell(metrics, domain.totals).distances),
+            **fixed,
+            "equation 10, own plane": by_pair(mean_areas(metrics, domain.totals, 2**9))
+            / np.prod(domain.totals),
+            RANKS: rank_distances(metrics, domain, study.protocol.seed),
+            "noise floor": [
+                (floor.loc[name, a] + floor.loc[name, b]) / 2 for a, b in combinations(metrics, 2)
+            ],
+        }
+        for name, domain in study.domains.items()
+    }
+    tables = pd.concat(
+        {name: pd.DataFrame(row, fixed["equation 9"].index) for name, row in rows.items()}, names=["domain"]
+    )
+    return {name: tables[name].unstack(["metric_a", "metric_b"], sort=False) for name in tables}
+
+
+def contest(
+    study: Study, rivals: Mapping[str, pd.DataFrame], resamples: int, unseen: Sequence[str] = ()
+) -> pd.DataFrame:
+    """For each learner, outcome and rival: r over all pairs, how far to trust it, and the first rival's lead."""
+    results, seed, k, rows = study.vary(study.learners), study.protocol.seed, len(study.distinct), []
+    domains, counts = (
+        draw_counts(len(study.domains), resamples, seed),
+        pair_counts(k, resamples, seed) * (k > 3),
+    )
+    drawn = {name: resampled(table, domains) for name, table in rivals.items()}
+    for learner in study.learners:
+        for outcome, (matrix, by_domain) in outcomes(results, learner).items():
+            y = resampled(by_domain, domains)
+            r = {name: pearson(x, y, counts) for name, x in drawn.items()}
+            for name, table in rivals.items():
+                distances, within = outcome_of(table), within_domains(table, by_domain)
+                rest = without_families(distances, matrix)
+                row = {
+                    "learner": learner,
+                    "outcome": outcome,
+                    "predictor": name,
+                    "r": correlation(distances, matrix),
+                }
+                row |= dict(zip(("wide_low", "wide_high"), middle(r[name]), strict=True))
+                row |= {
+                    "lowest": rest.min(),
+                    "without": rest.idxmin() if len(rest) else "",
+                    "within": within.mean(),
+                }
+                row["unseen"] = (
+                    correlation(distances, matrix.loc[unseen, unseen]) if len(unseen) > 2 else np.nan
+                )
+                rows.append(
+                    row | dict(zip(("lead_low", "lead_high"), middle(r[CHOICES] - r[name]), strict=True))
+                )
+    return pd.DataFrame(rows)
+
+
+def within_domains(predictor: pd.DataFrame, by_domain: pd.DataFrame) -> pd.Series:
+    """r over the pairs, on each domain by itself."""
+    return pd.Series(
+        pearson(predictor.to_numpy(), resampled(by_domain, np.eye(len(by_domain)))), by_domain.index
+    )
+
+
+def decision(table: pd.DataFrame) -> str:
+    """The plan's rule."""
+    row = table.set_index(["learner", "outcome", "predictor"]).loc["rule", "disagreement", CHOICES]
+    met = int(row["r"] >= NEEDED) + int(row["lowest"] >= NEEDED_WITHOUT)
+    return (
+        "not testable"
+        if np.isnan(row["lowest"])
+        else ("not confirmed", "confirmed in part", "confirmed")[met]
+    )
