@@ -20,6 +20,7 @@ from sklearn.tree import DecisionTreeClassifier
 import distbias as db
 from distbias.files import NOTEBOOKS
 from distbias.geometry.kendall import direct_mean
+from distbias.metrics import BUILT_IN
 from distbias.pipeline.execute import execute
 
 HERE = Path(__file__).parent
@@ -111,6 +112,17 @@ def equation10(scratch: Path, peer: str) -> Iterator[Row]:
             direct,
             100,
         )
+
+
+def choices(scratch: Path, peer: str) -> Iterator[Row]:
+    """Each call has new totals, so that it makes its problems afresh."""
+    metrics = list(BUILT_IN)[-25:]
+    for P, N in ((268, 500), (100_000, 900_000)):
+        seconds = statistics.median(timed(db.distance_matrix, metrics, (P + i, N)) for i in range(9))
+        area = timed(db.distance_matrix, metrics, (P, N), "area")
+        goal = f"1 s: {'met' if seconds < 1 else '**missed**'}"
+        work = f"Distance by choices, 25 metrics, {P + N:,} examples"
+        yield work, clock(seconds), clock(area), f"{area / seconds:.0f}× faster", goal
 
 
 def notebooks(scratch: Path, peer: str) -> Iterator[Row]:
@@ -224,7 +236,9 @@ def start(scratch: Path, peer: str) -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (rules, trees, equation10, notebooks, workers, scale, start)}
+    parts = {
+        part.__name__: part for part in (rules, trees, equation10, choices, notebooks, workers, scale, start)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", required=True, help="a Python that has pysubgroup")
     parser.add_argument("only", nargs="*", help=f"some of: {', '.join(parts)}")

@@ -84,6 +84,27 @@ def test_who_works_and_on_which_samples():
     assert list(inputs.samples["confirmation"].domains) == ["sonar"]
 
 
+def test_the_confirmation_has_its_own_metrics_and_tables(tmp_path):
+    """A user's table may share a confirmation table's name, as it could before those were bundled."""
+    X, y = HEART
+    X.assign(y=y).to_csv(tmp_path / "wine.csv", index=False)
+    given = {
+        "further_metrics": "cosine",
+        "unseen_metrics": "lift,kearns_mansour,cosine",
+        "repeats": 11,
+        "folds": 100,
+    }
+    inputs = Inputs(
+        parse(given | {"confirmation_tables": "wine,appendicitis", "tables": f"{tmp_path}/wine.csv:y"})
+    )
+    assert inputs.unseen == ["lift", "kearns_mansour"]
+    assert {name: domain.totals for name, domain in inputs.confirmation.domains.items()} == {
+        "wine": (71, 107)
+    }
+    assert inputs.domain("wine").totals == (139, 164)
+    assert inputs.confirmation.protocol.repeats == 2
+
+
 def test_credit_joins_the_domains(uci):
     study = Inputs(parse({"domains": "heart", "credit": str(uci / "credit.lisp")})).study
     assert list(study.domains) == ["heart", "credit"]
@@ -98,6 +119,7 @@ IN_NOTEBOOKS = {
 
 def test_every_parameter_has_a_case():
     here = {*SETTINGS, *PROTOCOL, "workers", "scheduler", "further_metrics", "new_domains", "credit"}
+    here |= {"unseen_metrics", "confirmation_tables"}
     assert here | IN_NOTEBOOKS == set(Parameters.model_fields)
 
 

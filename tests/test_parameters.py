@@ -145,6 +145,7 @@ def test_notebooks_by_any_of_their_names():
         "04_single_rule",
         "06_trees",
     ]
+    assert choose([10, "choices"]) == ["10_choices"]
 
 
 @pytest.mark.parametrize(
@@ -156,6 +157,8 @@ def test_notebooks_by_any_of_their_names():
         ("run -p metrics gini,chi_squared", "two that order expressions differently"),
         ("run -p metrics gini,bad.py:score", "NaN at p=0, n=0"),
         ("run -p domains votin", "Did you mean 'voting'"),
+        ("run -p confirmation_tables irs", "Did you mean 'iris'"),
+        ("run -p unseen_metrics kapa", "Did you mean 'kappa'"),
         ("run -p domains credit", "not bundled"),
         ("run -p domains none", "no data"),
         ("run -p point 120,25", "nearest point on it is (100, 25)"),

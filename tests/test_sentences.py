@@ -12,10 +12,12 @@ from distbias import load_domain
 pytestmark = pytest.mark.slow
 
 SMALL = {"quick": True, "further_metrics": "none", "new_domains": "none", "simulations": 20, "other_seeds": 1}
+SMALL |= {"unseen_metrics": "none", "confirmation_tables": "appendicitis"}
 CASES = {
     "two metrics, one domain": {"metrics": "wracc,cosine", "domains": "hepatitis", "repeats": 1, "folds": 2},
     "equivalent metrics, a user's table": {
         "metrics": "gini,chi_squared,wracc,accuracy", "domains": "none", "tables": "own.csv:y", "example": "own",
+        "confirmation_tables": "none",
     },
     "without Laplace": {
         "metrics": "information_gain,gini,gain_ratio", "domains": "voting,heart,zoo", "new_domains": "haberman",
@@ -62,6 +64,12 @@ def test_sentences_follow_their_tables(run):
         in said[7]
     )
     assert ("distance goes with" in said[8]) == table("thesis")["holds"].any()
+    deciding = (
+        table("choices_contest")
+        .set_index(["learner", "outcome", "predictor"])
+        .loc["rule", "disagreement", "by choices"]
+    )
+    assert ("by choices is confirmed.**" in said[10]) == (deciding["r"] >= 0.85 and deciding["lowest"] >= 0.7)
     assert ("Table 1 is rebuilt" in said[3]) == (table("table1")["paper"] > 0).any()
     assert ("Table 2 is matched" in said[4]) == table("table2")[["ours", "paper"]].notna().all(axis=1).any()
     ladder = table("tree_ladder").query("outcome == 'accuracy difference'").set_index("learner")
@@ -81,6 +89,7 @@ def test_what_each_case_must_say(run):
             (1, "Gini with χ²"),
             (4, "agree on all 690 predictions"),
             (3, "nothing to compare"),
+            (10, "confirms nothing"),
         ],
         "without Laplace": [
             (1, "no two order alike"),

@@ -36,7 +36,7 @@ _HOMES = {
     "experiments.claims.evidence": "gather",
     "experiments.correlation": "gain_from_balance outlier",
     "experiments.digits": "fold_sizes overall_line rows_with_mean",
-    "experiments.noise": "alarms noise_floor over_repeats",
+    "experiments.noise": "again alarms noise_floor over_repeats",
     "experiments.own_plane": "own_plane own_plane_intervals own_plane_summary",
     "experiments.readings": "complete_hepatitis equal_fold_gaps",
     "experiments.shortlist": "alike_trials list_summary list_trials",

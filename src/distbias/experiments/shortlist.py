@@ -1,6 +1,8 @@
 """Putting the distance by choices to use: which metrics are in effect the same, and which few are worth trying."""
 
+from collections.abc import Mapping
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,10 @@ from distbias.engine.study import Study
 from distbias.experiments.choosing import foretell
 from distbias.experiments.noise import noise_by_domain
 from distbias.experiments.thesis import disagreement
+from distbias.geometry.kendall import equivalents
+from distbias.geometry.plane import Pair
+from distbias.metrics import BUILT_IN, get_metric
+from distbias.metrics.checked import Checked
 from distbias.stats.matrices import by_pair
 from distbias.stats.ranks import wilcoxon
 
@@ -93,3 +99,17 @@ def alike_trials(study: Study, learner: str) -> pd.DataFrame:
         for a, b in combinations(group, 2)
     ]
     return pd.DataFrame(rows, columns=["domain", "metric_a", "metric_b", "disagreement", "floor"])
+
+
+class Advice(NamedTuple):
+    alike: list[list[str]]
+    lists: dict[str, list[str]]  # for rules and for trees
+
+
+def advise(own: Mapping[str, Checked], totals: Pair) -> Advice:
+    """Among the user's metrics and the built-in ones, from the class counts alone."""
+    every = {**own, **{name: get_metric(name) for name in BUILT_IN if name not in own}}
+    foretold = foretell({name: every[name] for name in equivalents(every)}, totals)
+    return Advice(
+        alike(foretold.distances), {"rule": short_list(foretold.rule), "tree": short_list(foretold.tree)}
+    )

@@ -1,6 +1,7 @@
 """The three learners as scikit-learn classifiers."""
 
 from dataclasses import Field
+from functools import cache
 from numbers import Integral, Real
 from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
@@ -52,6 +53,12 @@ class _Classifier(ClassifierMixin, BaseEstimator):
             cls.__doc__ = cls.__doc__ and cls.__doc__.replace(
                 f"{{{name}}}", f"{each.metadata['description']}."
             )
+
+    @classmethod
+    @cache
+    def _get_param_names(cls) -> list[str]:
+        """Each fit asks twice, and reading the signature takes a twentieth of a small one."""
+        return super()._get_param_names()
 
     def _learner(self, settings: dict[str, Any]) -> Learner:
         raise NotImplementedError

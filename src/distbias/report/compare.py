@@ -1,6 +1,7 @@
 """The answer to "does the choice of metric matter on my data?", in a few lines and as one HTML page."""
 
 import base64
+import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,9 @@ from jinja2 import Template
 
 from distbias import __version__
 from distbias.engine.study import Study
+from distbias.experiments.choosing import foretell
 from distbias.experiments.distances import mean_areas
+from distbias.experiments.shortlist import advise
 from distbias.experiments.significance import BASELINE, Tested
 from distbias.learners.estimators import LearnerClassifier
 from distbias.report.files import figure_files
@@ -56,6 +59,24 @@ def answer(study: Study, tested: Tested) -> list[str]:
     )
 
 
+def advice(study: Study, totals: tuple[int, int]) -> list[str]:
+    """What the distance by choices says at this table's class counts. Chapter 10 measures what it is worth."""
+    alike, lists = advise(study.distinct, totals)
+    same = "; ".join(listed(map(label, group)) for group in alike)
+    counts = f"With {totals[0]:,} positive and {totals[1]:,} negative examples"
+    spelt = {name: getattr(metric, "spec", name) for name, metric in study.metrics.items()}
+    rule, tree = (
+        shlex.quote(",".join(spelt.get(name, name) for name in lists[each])) for each in ("rule", "tree")
+    )
+    return [
+        f"{counts}, these are in effect the same: {same}."
+        if alike
+        else f"{counts}, no two metrics are in effect the same.",
+        f"A short list worth trying for rules: --metrics {rule}",
+        f"For trees, where such a list was not shown to beat a random one: --metrics {tree}",
+    ]
+
+
 def report(study: Study, tested: Tested, summary: str, alpha: float) -> tuple[str, str]:
     """The text for the terminal, and the page."""
     ((name, domain),) = study.domains.items()
@@ -92,10 +113,16 @@ def report(study: Study, tested: Tested, summary: str, alpha: float) -> tuple[st
         "accuracy": plot_accuracies(accuracy),
         "isometrics": plot_gallery(study.distinct, domain.totals, 4),
     }
-    lines = answer(study, tested)
+    lines, tips = answer(study, tested), advice(study, domain.totals)
     page = Template(Path(__file__).with_suffix(".html").read_text("utf-8"), autoescape=True).render(
         name=name,
         answer=lines,
+        advice=tips,
+        choices=to_html(
+            100
+            * foretell(study.distinct, domain.totals).distances.rename(columns=label).rename_axis("metric"),
+            1,
+        ),
         summary=summary,
         totals=domain.totals,
         tests=len(pairs),
@@ -117,4 +144,4 @@ def report(study: Study, tested: Tested, summary: str, alpha: float) -> tuple[st
         .to_string(float_format="{:.1f}".format)
     )
     best = accuracy.loc["rule"].drop(BASELINE).idxmax()
-    return "\n".join([table, "", f"Rule by {label(best)}: {rules[best]}", "", *lines]), page
+    return "\n".join([table, "", f"Rule by {label(best)}: {rules[best]}", "", *lines, "", *tips]), page
