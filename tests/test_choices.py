@@ -118,7 +118,8 @@ def test_a_matrix_of_any_metrics():
 
 @pytest.mark.parametrize(
     "arguments, message",
-    [(("gini",), "a list of metrics"), (([],), "empty"), ((["gini"], (0, 5)), "no plane"), ((["gini"], (1e13, 5)), "limit"),
+    [(("gini",), "a list of metrics"), (([],), "empty"), ((["gini"], (0, 5)), "no plane"),
+     ((["gini"], (1e13, 5)), "limit"),
      ((["gini"], (5, 5), "areas"), "Did you mean 'area'"), ((["ginni"],), "Did you mean 'gini'")],
 )  # fmt: skip
 def test_bad_input(arguments, message):
@@ -154,8 +155,8 @@ def test_the_contest_against_plain_sums(study):
 
 @pytest.mark.parametrize(
     "r, lowest, expected",
-    [(0.85, 0.7, "confirmed"), (0.84, 0.8, "confirmed in part"), (0.9, 0.69, "confirmed in part"), (0.8, 0.6, "not confirmed"),
-     (0.9, np.nan, "not testable")],
+    [(0.85, 0.7, "confirmed"), (0.84, 0.8, "confirmed in part"), (0.9, 0.69, "confirmed in part"),
+     (0.8, 0.6, "not confirmed"), (0.9, np.nan, "not testable")],
 )  # fmt: skip
 def test_the_planned_rule(r, lowest, expected):
     row = {"learner": "rule", "outcome": "disagreement", "predictor": "by choices", "r": r, "lowest": lowest}

@@ -206,7 +206,7 @@ def test_the_noise_floor_changes_the_held_back_examples_or_else_the_folds():
     plain, reseeded = (study.vary({"it": learner}) for learner in (study.tree, Reseeded(study.tree)))
     floor = noise_floor(study, "tree", ["d"]).loc["gini"]
     assert floor["disagreement"] == pytest.approx(
-        100 * np.mean(plain.predictions["it", "d", "gini"] != reseeded.predictions["it", "d", "gini"])
+        100 * np.mean(plain.predictions["it", "d", "gini"][0] != reseeded.predictions["it", "d", "gini"][0])
     )
     gini = replace(study, metrics=named_metrics(["gini"]))
     both = {"a": study.tree, "b": Reseeded(study.tree)}

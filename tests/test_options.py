@@ -91,6 +91,8 @@ def test_the_confirmation_has_its_own_metrics_and_tables(tmp_path):
     given = {
         "further_metrics": "cosine",
         "unseen_metrics": "lift,kearns_mansour,cosine",
+        "domains": "voting",
+        "new_domains": "none",
         "repeats": 11,
         "folds": 100,
     }

@@ -35,13 +35,17 @@ def again(study: Study, name: str, learner: Learner) -> Results:
 def noise_by_domain(study: Study, learner: str | Learner) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Domains by metrics, each against itself: the mean squared lead in accuracy, and the disagreement."""
     learner = study.learners[learner] if isinstance(learner, str) else learner
-    first, second = study.vary({"it": learner}), again(study, "it", learner)
+    few = study.with_repeats_over(
+        5
+    )  # a floor is a yardstick, and the first fifth of the repeats makes a good one
+    first, second, repeats = study.vary({"it": learner}), again(few, "it", learner), few.protocol.repeats
     rates = {
-        key[1:]: 100 * np.mean(guess != second.predictions[key]) for key, guess in first.predictions.items()
+        key[1:]: 100 * np.mean(guess != first.predictions[key][:repeats])
+        for key, guess in second.predictions.items()
     }
-    squares = first.frame.assign(accuracy=(first.frame["accuracy"] - second.frame["accuracy"]) ** 2)
-    wide = Results(squares, {}).mean("it")
-    return wide, pd.Series(rates).unstack().reindex_like(wide)
+    lead = first.frame.loc[first.frame["repeat"] < repeats, "accuracy"].to_numpy() - second.frame["accuracy"]
+    squares = Results(second.frame.assign(accuracy=lead**2), {}).mean("it")
+    return squares, pd.Series(rates).unstack().reindex_like(squares)
 
 
 def noise_floor(study: Study, learner: str | Learner, domains: Iterable[str] | None = None) -> pd.DataFrame:

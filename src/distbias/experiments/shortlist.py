@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -51,7 +51,7 @@ def list_trials(study: Study, learner: str) -> pd.DataFrame:
         choosing, scoring = (
             half @ right.T / half.sum(axis=1, keepdims=True) for half in (halves, 1 - halves)
         )
-        lists = {
+        lists: dict[str, list[Any]] = {
             "all": [range(len(names))],
             "short list": [
                 [

@@ -154,7 +154,8 @@ def compare_metrics(
         name: tune_and_test(DummyClassifier(), None, domain.y[:, None], domain.y, folds, seed).predictions
         for name, domain in study.domains.items()
     }
-    accuracy, counted, corrected, noise = {}, {}, [], []
+    accuracy, counted, corrected = {}, {}, []
+    noise: list[Any] = []
     for learner, (name, domain) in product(learners, study.domains.items()):
         runs = {metric: tuned[Key(learner, name, metric)] for metric in study.distinct}
         guesses = pd.DataFrame(

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from distbias.engine.cache import code_digest
 from distbias.engine.study import Study
 from distbias.experiments.choosing import foretell
 from distbias.metrics import get_metric
@@ -61,7 +62,7 @@ def only_at(metric: Checked, lopsided: bool) -> Checked:
         return np.where(mine, metric(p, n, P, N), gini(p, n, P, N))
 
     return Checked(
-        mixed, metric.name, metric.digest and f"{metric.digest} where lopsided is {lopsided} at {LOPSIDED}"
+        mixed, metric.name, metric.digest and f"{metric.digest} {lopsided} {code_digest(__file__)}"
     )
 
 

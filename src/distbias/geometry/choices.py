@@ -71,7 +71,10 @@ def _problems(totals: Pair) -> Problems:
 def picks(metric: str | Metric, totals: Pair) -> np.ndarray:
     """For each problem, the candidate that the metric scores best. On a tie it is the first."""
     made = _problems(totals)
-    scores, covered = get_metric(metric)(*made.points, *made.seen)[made.place], made.p + made.n
+    scores, covered = (
+        get_metric(metric)(made.points[0], made.points[1], *made.seen)[made.place],
+        made.p + made.n,
+    )
     useful = (covered > 0) & (covered < sum(made.seen))  # as in the learners
     top = np.where(useful, scores, scores.min()).max(axis=1, keepdims=True)
     return (useful & ~beats(top, scores)).argmax(axis=1)

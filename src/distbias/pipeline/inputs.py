@@ -107,7 +107,7 @@ class Inputs:
 
     @cached_property
     def confirmation(self) -> Study:
-        """Chapter 10's study: the unseen metrics too, on the confirmation tables that are large enough for the folds."""
+        """Chapter 10's study: the unseen metrics too, on the confirmation tables that suit the folds."""
 
         def load() -> dict[str, Domain]:
             domains = {name: Domain.of(*load_domain(name)) for name in self.parameters.confirmation_tables}

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 from scipy.spatial.distance import pdist
 
@@ -77,7 +77,7 @@ def plot_predictions(
     return figure
 
 
-def _name_points(axes: Axes, points: pd.DataFrame) -> None:
+def _name_points(axes: Any, points: pd.DataFrame) -> None:
     """Dots with names. Each name takes the nearest place at which it covers no dot and no earlier name."""
     axes.scatter(*points.to_numpy().T, c=list(map(colour, points.index)), s=22, zorder=3)
     axes.margins(0.14)
@@ -108,7 +108,7 @@ def plot_map(distances: pd.DataFrame) -> tuple[Figure, float]:
     points *= np.where(
         points[np.abs(points).argmax(axis=0), [0, 1]] < 0, -1, 1
     )  # the same way up on every machine
-    figure, (axes,) = canvas(8.6, 5.4)
+    figure, (axes,) = canvas(8.6, 4.8)
     axes.set(xlabel="percent of examples", ylabel="percent of examples")
     axes.set_aspect("equal", "datalim")
     _name_points(axes, pd.DataFrame(100 * points, distances.index))
@@ -117,7 +117,7 @@ def plot_map(distances: pd.DataFrame) -> tuple[Figure, float]:
 
 def plot_winners(panels: Mapping[tuple[str, str], pd.DataFrame]) -> Figure:
     """For each (what is foretold, what is measured): a point for each metric."""
-    figure, grid = canvas(8.6, 4.6, 1, len(panels))
+    figure, grid = canvas(8.6, 4.2 * len(panels), len(panels))
     for axes, (across, up) in zip(grid, panels, strict=True):
         axes.set(xlabel=across, ylabel=up)
     for axes, points in zip(grid, panels.values(), strict=True):

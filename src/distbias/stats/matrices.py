@@ -43,8 +43,9 @@ def pairs(distances: pd.DataFrame, outcome: pd.DataFrame) -> pd.DataFrame:
 
 
 def correlation(distances: pd.DataFrame, outcome: pd.DataFrame) -> float:
-    points = pairs(distances, outcome)
-    return float(pearson(points["distance"], points["outcome"]))
+    places = [distances.columns.get_loc(name) for name in outcome.columns]
+    above = np.triu_indices(len(places), 1)
+    return float(pearson(distances.to_numpy()[np.ix_(places, places)][above], outcome.to_numpy()[above]))
 
 
 def outcome_of(by_domain: pd.DataFrame) -> pd.DataFrame:
