@@ -141,8 +141,13 @@ def test_its_functions_and_classes_keep_their_paths_and_arguments(released, tmp_
     for module, names in surface.items():
         for name, arguments in names.items():
             now = inspect.signature(getattr(importlib.import_module(module), name)).parameters
-            by_place = [key for key, each in now.items() if each.kind != each.KEYWORD_ONLY][: len(arguments)]
-            assert by_place == arguments[: len(by_place)] and set(arguments) <= set(now), f"{module}.{name}"
+            by_place = [
+                key for key, kind in arguments.items() if kind <= inspect.Parameter.POSITIONAL_OR_KEYWORD
+            ]
+            assert list(now)[: len(by_place)] == by_place, f"{module}.{name}"
+            assert all(key in now and now[key].kind == kind for key, kind in arguments.items()), (
+                f"{module}.{name}"
+            )
             added = [each for key, each in now.items() if key not in arguments]
             assert all(each.default is not each.empty for each in added), f"{module}.{name}"
 

@@ -1,4 +1,4 @@
-"""Print, as JSON, the arguments of each function and class that a module of distbias defines."""
+"""Print, as JSON, the arguments, and their kinds, of each function and class that a module of distbias defines."""
 
 import importlib
 import inspect
@@ -12,7 +12,7 @@ for found in pkgutil.walk_packages(distbias.__path__, "distbias."):
     if "._" in found.name or found.name.startswith("distbias.data.tables."):  # private; the reader's steps
         continue
     surface[found.name] = {
-        name: list(inspect.signature(value).parameters)
+        name: {key: each.kind for key, each in inspect.signature(value).parameters.items()}
         for name, value in vars(importlib.import_module(found.name)).items()
         if not name.startswith("_")
         and (inspect.isfunction(value) or (inspect.isclass(value) and not issubclass(value, Exception)))
