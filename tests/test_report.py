@@ -56,7 +56,7 @@ def test_compare_answers_the_question_on_one_page(tmp_path, capsys):
     assert "Another seed alone moves" in printed and "noise floor</th>" in page
     advised = re.search(r"worth trying for rules: --metrics (\S+)", printed)[1]
     assert len(named_metrics(advised.split(","))) == 3 and "laplace" not in advised
-    assert re.search(r"in effect the same: .*F-measure and cosine", printed)
+    assert re.search(r"in effect the same, .*: .*F-measure and cosine", printed)
     assert "307 positive and 383 negative" in page
     assert "&lt;img src=x&gt;" in page
     assert re.findall(r'<img src="?(\w+)', page) == ["data", "data"]

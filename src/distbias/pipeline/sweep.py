@@ -24,11 +24,11 @@ MOST_SETTINGS = 10_000
 # The tables that join the sweep's own, and the columns that it keeps of them.
 GATHERED = [
     "table1", "table2", "table3", "feature_accuracy", "feature_correlation", "tree_accuracy", "tree_correlation",
-    "significance_accuracy", "thesis", "claims",
+    "significance_accuracy", "thesis", "claims", "choices_contest",
 ]  # fmt: skip
 COLUMNS = [
     "learner", "domain", "metric", "metric_a", "metric_b", "point", "group", "domains", "sample", "outcome",
-    "claim", "ours", "paper", "verdict", "note",
+    "predictor", "claim", "ours", "paper", "verdict", "note",
 ]  # fmt: skip
 
 

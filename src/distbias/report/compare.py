@@ -69,7 +69,7 @@ def advice(study: Study, totals: tuple[int, int]) -> list[str]:
         shlex.quote(",".join(spelt.get(name, name) for name in lists[each])) for each in ("rule", "tree")
     )
     return [
-        f"{counts}, these are in effect the same: {same}."
+        f"{counts}, these are in effect the same, and usually give much the same rules: {same}."
         if alike
         else f"{counts}, no two metrics are in effect the same.",
         f"A short list worth trying for rules: --metrics {rule}",

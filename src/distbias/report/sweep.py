@@ -26,6 +26,7 @@ def plot_sweep(table: pd.DataFrame, labels: Mapping[str, str], varied: str) -> F
         "table1": ("mean distance to the other metrics", "metric_a"),
         "significance_accuracy": ("mean tuned accuracy (%)", "metric"),
         "thesis": ("mean r over samples and outcomes", "learner"),
+        "choices_contest": ("mean r over learners and outcomes", "predictor"),
     }
     if not panels:
         panels = {

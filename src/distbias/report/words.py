@@ -12,7 +12,7 @@ def listed(words: Iterable[object], none: str = "none") -> str:
 
 
 def number(value: float, digits: int = 2) -> str:
-    return "undefined" if np.isnan(value) else f"{value:.{digits}f}"
+    return "undefined" if np.isnan(value) else f"{round(value, digits) + 0.0:.{digits}f}"
 
 
 def p_value(p: float) -> str:
@@ -20,7 +20,7 @@ def p_value(p: float) -> str:
 
 
 def span(low: float, high: float, digits: int = 2) -> str:
-    return "undefined" if np.isnan(low) else f"{low:.{digits}f} to {high:.{digits}f}"
+    return "undefined" if np.isnan(low) else " to ".join(number(end, digits) for end in (low, high))
 
 
 def ranging(values: Any, digits: int = 2) -> str:
