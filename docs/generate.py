@@ -24,6 +24,7 @@ def table(header: list[str], rows: Any) -> str:
 def summary() -> str:
     claims = pd.read_csv(ROOT / "figures" / "claims.csv", dtype=str, index_col="id")
     shown = claims.loc[["table1", "twins", "accuracies", "overall_means", "thesis", "weakens", "skew"]]
+    shown = shown.replace("^'", "", regex=True)  # the file guards a leading minus from spreadsheets
     claims = claims.reset_index()
     return "\n".join(
         [
