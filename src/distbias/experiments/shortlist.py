@@ -60,7 +60,9 @@ def list_trials(study: Study, learner: str) -> pd.DataFrame:
                 ]
             ],
             "random list": [generator.permutation(len(names))[:SIZE] for _ in range(200)],
-        } | ({"Gini alone": [[names.index("gini")]]} if "gini" in names else {})
+        }
+        if "gini" in names:
+            lists["Gini alone"] = [[names.index("gini")]]
         rows[name] = {
             way: np.mean([_best(choosing[:, each], scoring[:, each]) for each in ways])
             for way, ways in lists.items()

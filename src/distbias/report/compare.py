@@ -42,7 +42,8 @@ def _answer_for(learner: str, pairs: pd.DataFrame) -> Iterator[str]:
     if (floor := between["floor"].mean()) >= 0.05:
         yield f"Another seed alone moves a metric's accuracy by {floor:.1f} points."
     if len(missed := between.loc[~between["robust"], "detectable"].dropna()):
-        yield f"This table could well hide {missable(missed.median())}."
+        scope = "Between the other pairs, this" if robust else "This"
+        yield f"{scope} table could well hide {missable(missed.median())}."
     useful = listed((label(a) for a, b in _wins(pairs[pairs["robust"]]) if b == BASELINE), "")
     yield (
         f"Robustly better than the majority class: {useful}."
