@@ -83,16 +83,23 @@ def test_labels_take_their_commonest_spelling(read):
     table = read({"x": cells})
     assert table.X["x"].cat.categories.tolist() == ["Bern", "New York"]
     assert table.X["x"].cat.codes.tolist() == [1, 1, 1, 1, 0, -1]
-    assert "'new york' merged" in table.summary()
-    assert read({"x": ["AA", "Aa", "aa"]}, nominal="x").X["x"].tolist() == ["AA", "Aa", "aa"]
+    assert "'x' ('New York', 'new york')" in table.summary()
+    assert not table.warnings
+    assert read({"x": ["Yes", "yes"]}, nominal="x").X["x"].tolist() == ["Yes", "yes"]
 
 
-def test_na_is_a_label_unless_the_file_uses_it_for_gaps(read):
-    region = ["EU", "NA", "None"]
-    assert read({"x": region}).X["x"].tolist() == region
-    with_gaps = {"x": region, "z": ["1", "2", "NA"]}
-    assert read(with_gaps).X["x"].isna().tolist() == [False, True, False]
-    assert read(with_gaps, nominal="x").X["x"].tolist() == region
+def test_na_is_a_gap_among_words_if_it_is_one_among_numbers(read):
+    colours = ["red", "green", "None", "red", "red", "NA"]
+    assert read({"x": colours}).X["x"].tolist() == colours
+    with_gaps = {"x": colours, "z": ["1", "2", "NA"] * 2}
+    assert read(with_gaps).X["x"].isna().tolist() == [False] * 5 + [True]
+    assert read(with_gaps, nominal="x").X["x"].tolist() == colours
+
+
+def test_na_among_numbered_classes_is_a_gap_however_common(read):
+    table = read({"class": ["0", "1", "NA"] * 4, "z": ["1", "NA"] * 6})
+    assert table.y.tolist() == [False, True] * 4
+    assert table.warnings == ["Left out 4 rows with no class, first row 4. Check --target and --missing."]
 
 
 def test_a_few_codes_with_a_word_among_them_are_labels(read):
@@ -102,16 +109,16 @@ def test_a_few_codes_with_a_word_among_them_are_labels(read):
 @pytest.mark.parametrize(
     ("name", "cells", "reason"),
     [
-        ("CustomerId", [7 * i % 100 for i in range(12)], "identifiers"),
-        ("n", range(1, 13), "row numbers"),
+        ("CustomerId", [7 * i % 100 for i in range(12)], "identifiers or free text"),
+        ("n", range(1, 13), "as identifiers do"),
         ("remark", [f"Called on day {i}" for i in range(12)], "identifiers or free text"),
-        ("opened", ["2024-01-05 10:00:00", "5/1/24", "5 Jan 2024"] * 4, "dates"),
+        ("opened", ["2024-01-05 10:00:00", "25/1/24", "5 Jan 2024"] * 4, "dates or times"),
     ],
 )
 def test_columns_left_out_can_be_kept(read, name, cells, reason):
     table = read({name: list(cells)})
     assert list(table.X) == ["other"]
-    assert f"Left out column {name!r}: {reason}" in table.summary()
+    assert f"{reason}: {name!r}" in table.summary()
     assert name in read({name: list(cells)}, keep=name).X
 
 
@@ -125,6 +132,9 @@ def test_distinct_measurements_are_no_identifiers(read):
         (["Yes", "no", " yes", "Yes"], None, "Yes", [1, 0, 1, 1]),
         (["+", "-", "+"], None, "+", [1, 0, 1]),
         (["well", "ill", "well"], None, "ill", [0, 1, 0]),
+        (["Sí", "Sí", "No"], None, "Sí", [1, 1, 0]),
+        (["ja", "nein", "ja"], None, "ja", [1, 0, 1]),
+        (["smoker", "non-smoker", "smoker"], None, "smoker", [1, 0, 1]),
         (["b", "a"], None, "a", [0, 1]),
         (["1.0", "0", "1", "NA", ""], 1, "1", [1, 0, 1]),
         (["1", "2", "3"], "2.0", "2", [0, 1, 0]),
@@ -150,7 +160,7 @@ def test_rows_without_a_class_are_left_out(read):
     ("classes", "arguments", "message"),
     [
         (["a", "b", "c"], {}, "3 classes: 'a', 'b', 'c'.*--positive"),
-        (["a", "A"], {}, "only one class"),
+        (["yes", "YES"], {}, "only one class"),
         (["yes", "no"], {"positive": "yess"}, "Did you mean 'yes'"),
         (["yes", "no", "NA"], {"positive": "yes"}, "a class or a missing value"),
         (["yes", "no"], {"drop": "other"}, "no features"),
@@ -181,6 +191,12 @@ def test_the_summary_is_logged_and_kept(tmp_path, caplog):
     assert caplog.messages == [X.attrs["summary"]]
     assert X.attrs["summary"].startswith("t.csv: 2 rows, 1 feature.\n")
     assert X.attrs["summary"].endswith("x: numeric, 1.5 to 1.5; 1 missing")
+
+
+def test_the_features_can_be_edited(read):
+    X = read({"x": np.linspace(0.5, 9, 100)}).X
+    X.loc[0, "x"] = 3
+    assert X["x"][0] == 3
 
 
 def test_importing_is_light():

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from distbias.data.tables import read_table
+from distbias.data.tables.options import LIMITS
 from distbias.errors import InputError
 
 UCI = Path(__file__).parents[2] / "shared" / "uci"
@@ -42,6 +43,7 @@ SAVED = {
     "spaces and decimal commas": EUROPEAN.replace(";", " "),
     "stray spaces": CLEAN.replace(",", " ,\u00a0").replace("Zürich", "Zu\u0308rich"),
     "quoted": CLEAN.replace(",Bern,", ', "Bern" ,'),
+    "single quotes": CLEAN.replace("Bern", "'Bern'").replace("31", "'31'").replace("city", "'city'"),
     "carriage returns": CLEAN.replace("\n", "\r"),
     "title": "Loans\nBy city, year, age\n\n" + CLEAN,
     "padded title": "Loans,,,\nExported:,today,,\n,,,\n" + CLEAN,
@@ -52,8 +54,9 @@ SAVED = {
     "joined files": CLEAN.replace("\n28", "\n\ufeff" + HEADER + "28"),
     "row names from R": HEADER + "".join(f"{i},{line}\n" for i, line in enumerate(BODY.split(), 1)),
     "ARFF": ARFF + BODY.replace("Zürich", "'Zürich'").replace("no\n", "no % checked\n"),
+    "ARFF with a row on the line of @data": ARFF.replace("@data\n", "@DATA ") + BODY,
     "sparse ARFF": ARFF + SPARSE,
-    **{name: CLEAN.encode(name) for name in ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"]},
+    **{name: CLEAN.encode(name) for name in ["utf-8-sig", "utf-16", "utf-32", "cp1252"]},
 }
 
 
@@ -97,6 +100,7 @@ def test_a_class_column_named_after_one_of_its_labels(save):
 
 def test_named_encoding_and_separator(save):
     check(save(CLEAN.replace(",", "~").encode("mac_roman")), sep="~", encoding="mac_roman")
+    check(save(CLEAN.encode("utf-16-be")), encoding="utf-16-be")
 
 
 def test_repeated_names(save):
@@ -113,7 +117,7 @@ def test_parquet(tmp_path):
 
 def test_workbook(tmp_path):
     path = tmp_path / "t.xlsx"
-    with pd.ExcelWriter(path) as writer:
+    with pd.ExcelWriter(path, engine="openpyxl") as writer:
         pd.DataFrame({"About": ["Loans"]}).to_excel(writer, sheet_name="Notes")
         X.assign(paid=PAID).to_excel(writer, sheet_name="2024", index=False, startrow=3, startcol=1)
         writer.sheets["2024"]["A1"] = "Loans"
@@ -125,6 +129,14 @@ def test_workbook(tmp_path):
     book.save(path)
     with pytest.raises(InputError, match=r"'2024', '2024 Copy'.*--sheet"):
         read_table(path, "paid")
+
+
+def test_a_sheet_that_describes_the_columns_is_not_the_table(tmp_path):
+    described = pd.DataFrame({"Column": [*X, "paid"], "Meaning": ["Years", "Percent", "Branch", "In full"]})
+    with pd.ExcelWriter(tmp_path / "t.xlsx") as writer:
+        described[::-1].to_excel(writer, sheet_name="Columns", index=False)
+        X.assign(paid=PAID).to_excel(writer, sheet_name="Loans", index=False)
+    check(tmp_path / "t.xlsx")
 
 
 @pytest.mark.parametrize(
@@ -182,3 +194,23 @@ def test_no_file(tmp_path):
 def test_uci(name, target, positive, shape, positives):
     features, y = read_table(UCI / f"{name}.data", target, positive)
     assert (features.shape, y.sum()) == (shape, positives)
+
+
+def test_a_parquet_file_past_a_limit_is_not_called_damaged(tmp_path, monkeypatch):
+    monkeypatch.setitem(LIMITS, "rows", 3)
+    pd.DataFrame({"x": range(4), "y": [0, 1] * 2}).to_parquet(tmp_path / "t.parquet")
+    with pytest.raises(InputError, match=r"^The table has at least 4 rows"):
+        read_table(tmp_path / "t.parquet", "y")
+
+
+def test_a_file_of_many_blocks_keeps_its_wide_characters_and_broken_lines(tmp_path):
+    rows = 60_000
+    places = ["🏔 Zürich, " * 5 + "north\nbank", "東京"] * (rows // 2)
+    frame = pd.DataFrame(
+        {"place": places, "rate": np.arange(rows) + 0.5, "paid": ["yes", "no", "no"] * (rows // 3)}
+    )
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    X, y = read_table(tmp_path / "t.csv", "paid")
+    assert X["place"].tolist() == [place.replace("\n", " ") for place in places]
+    assert X["rate"].tolist() == frame["rate"].tolist()
+    assert y.sum() == rows // 3

@@ -1,5 +1,7 @@
 """Tables that could be misread without anyone noticing."""
 
+import io
+import re
 import warnings
 from datetime import timedelta
 
@@ -74,15 +76,15 @@ def test_a_saved_index_is_never_a_feature(read, tmp_path, index, way):
     if way == "twice":
         pd.read_csv(path).to_csv(path)
     X, _, said = read(path.read_bytes())
-    assert list(X) == ["age"] and X["age"].tolist() == frame["age"].tolist() and "--keep" in said
+    assert list(X) == ["age"] and X["age"].tolist() == frame["age"].tolist() and not said
 
 
 @pytest.mark.parametrize(
     "values", [np.arange(501, 525), np.arange(24)[::-1] * 5 % 24 + 70, np.arange(24) * 8 // 7 + 300]
 )
-def test_consecutive_numbers_are_left_out_under_any_name(read, values):
-    X, _, said = read(BASE.assign(Fall=values))
-    assert list(X) == ["age"] and "'Fall'" in said and "--keep" in said
+def test_whole_numbers_too_close_never_to_repeat_need_keep_or_drop(read, values):
+    with pytest.raises(InputError, match=r"'Fall'.*--keep.*--drop"):
+        read(BASE.assign(Fall=values))
     X, _, said = read(BASE.assign(Fall=values), keep="Fall")
     assert X["Fall"].tolist() == values.tolist() and not said
 
@@ -93,7 +95,7 @@ def test_repeated_subjects_point_to_group(read, name, prefix):
     frame = pd.DataFrame(
         {name: [f"{prefix}{each}" for each in subject], "x": [1, 5] * 45, "paid": subject % 2}
     )
-    assert f"--group {name!r}" in read(frame)[2]
+    assert re.search(f"{name!r}.*--group", read(frame)[2])
     X, _, said = read(frame, group=name)
     assert (list(X), said, pd.factorize(X.index)[0].tolist()) == (["x"], "", subject.tolist())
     with pytest.raises(InputError, match="empty in 1 row, first in row 2"):
@@ -125,7 +127,7 @@ def test_a_header_of_two_rows(read, merged):
 
 def test_formulas_without_values_are_named(read):
     rows = [["age", "twice", "paid"], *([age, "=A2*2", paid] for age, paid in BASE.values)]
-    assert "24 cells of 'twice' have no saved values" in read(book(rows))[2]
+    assert "no saved values, and are read as missing: column B from row 2" in read(book(rows))[2]
     with pytest.raises(InputError, match="no saved values"):
         read(book(rows), "twice")
 
@@ -135,7 +137,7 @@ def test_formulas_without_values_are_named(read):
 )
 def test_numbers_that_share_a_unit(read, pattern):
     X, _, said = read(BASE.assign(x=[pattern.format(f"{age},5") for age in AGES]))
-    assert X["x"].tolist() == [age + 0.5 for age in AGES] and "--nominal" in said
+    assert X["x"].tolist() == [age + 0.5 for age in AGES] and not said
 
 
 @pytest.mark.parametrize(
@@ -159,38 +161,34 @@ def test_money_with_a_point_before_three_digits_is_ambiguous(read, pattern):
     [
         (["77.822", "950"] * 12, "--decimal"),
         (["two", *"0123" * 5, "1", "2", "3"], "'two' in row 2"),
-        (["Bern", "bern", "Bern"] * 8, "--nominal"),
-        (["red", "unknown"] * 12, "--missing"),
         (["1", "2", "none"] * 8, "'none' in row 4"),
-        ([f"{age + i} {'kg' if i % 2 else 'lb'}" for i, age in enumerate(AGES)], "mixes the units"),
+        ([f"{age + i} {'kg' if i % 2 else 'lb'}" for i, age in enumerate(AGES)], "several units"),
     ],
 )
 def test_a_guess_warns(read, cells, option):
     assert option in read(BASE.assign(x=cells))[2]
 
 
-def test_folded_classes_warn(read):
-    assert (
-        "'no', 'unknown' all count as negative"
-        in read(BASE.assign(paid=["yes", "no", "unknown"] * 8), positive="yes")[2]
-    )
+def test_a_class_that_may_be_a_gap_warns(read):
+    assert "'unknown' (8 rows)" in read(BASE.assign(paid=["yes", "no", "unknown"] * 8), positive="yes")[2]
+    assert not read(BASE.assign(paid=["yes", "no", "late"] * 8), positive="yes")[2]
 
 
 @pytest.mark.parametrize(
-    "ending", ["Total,700,12\nMean,28,0.5\n", "Average,28,0.5\nMax,40,1\n", "Subtotal,9,3\na,20,\n"]
+    "ending",
+    ["Total,700,12\nMean,28,0.5\n", "Total,700,1\n", "Average,28,0.5\nMax,40,1\n", "Subtotal,9,3\na,20,\n"],
 )
 def test_totals_and_means_are_no_examples(read, ending):
     text = "name,age,paid\n" + "".join(f"{'abc'[i % 3]},{age},{i % 2}\n" for i, age in enumerate(AGES))
-    X, _, said = read(text + ending)
-    assert X["age"].tolist() == AGES and "totals or means" in said
+    X, _, _ = read(text + ending)
+    assert X["age"].tolist() == AGES and "totals or means" in X.attrs["summary"]
     assert len(read(text + "Max,40,1\n")[0]) == ROWS + 1
 
 
 def test_encodings(read):
     text = BASE.assign(city=["Genève", "Köln", "Zürich"] * 8).to_csv(index=False)
-    with pytest.raises(InputError, match="--encoding"):
-        read(text.encode().replace("ü".encode(), b"\xfc", 1))
-    assert "'Genève'. If that is wrong, pass --encoding" in read(text.encode("cp1252"))[2]
+    X, _, said = read(text.encode("cp1252"))
+    assert X["city"][0] == "Genève" and "--encoding" in said
     assert read("w;x;paid\n1;Créé;yes\n2;Été;no\n".encode("cp1252"))[0]["x"].tolist() == ["Créé", "Été"]
     symbols = ["½", "≤5", "x±1"]
     assert read(BASE.assign(x=symbols * 8))[0]["x"].tolist() == symbols * 8
@@ -270,7 +268,11 @@ def test_parquets_short_floats_keep_their_digits_and_periods_are_dates(read):
         x=np.float32([-99.9, 0.2] * 12), month=pd.period_range("2020-01", periods=ROWS, freq="M")
     )
     X, _, said = read(frame.to_parquet(), missing="-99.9")
-    assert list(X) == ["age", "x"] and X["x"].dropna().tolist() == [0.2] * 12 and "'month': dates" in said
+    assert (
+        list(X) == ["age", "x"]
+        and X["x"].dropna().tolist() == [0.2] * 12
+        and "dates or times: 'month'" in said
+    )
 
 
 def test_a_merged_header_of_years_and_a_footer_of_two_notes(read):
@@ -289,3 +291,124 @@ def test_a_padded_header_again_is_no_row(read):
         False,
         True,
     ]
+
+
+@pytest.mark.parametrize(
+    "labels", [["AA", "Aa", "aa"], ["AABB", "AaBb", "aabb"], ["CO", "Co", "Ni"], ["A", "B", "a"]]
+)
+def test_codes_that_differ_in_case_stay_apart(read, labels):
+    assert read(BASE.assign(x=labels * 8))[0]["x"].tolist() == labels * 8
+
+
+@pytest.mark.parametrize(
+    "labels", [["Yes", "yes", "No"], ["no", "NO", "yes"], ["Y", "y", "N"], ["Red", "RED ", "tan"]]
+)
+def test_words_that_differ_in_case_merge_without_a_warning(read, labels):
+    X, _, said = read(BASE.assign(x=labels * 8))
+    assert X["x"].value_counts().tolist() == [16, 8]
+    assert not said
+
+
+@pytest.mark.parametrize("name", ["age", "Age (years)", "year"])
+def test_ages_that_never_repeat_are_a_feature(read, name):
+    X, _, said = read(BASE.drop(columns="age").assign(**{name: range(20, 44)}))
+    assert X[name].tolist() == list(range(20, 44))
+    assert not said
+
+
+def test_a_few_distinct_counts_among_gaps_are_a_feature(read):
+    counts = [*range(30, 42), *[np.nan] * 12]
+    np.testing.assert_equal(read(BASE.assign(x=counts))[0]["x"].tolist(), counts)
+
+
+def test_an_unnamed_first_column_of_decimals_is_a_feature(read):
+    weights = np.arange(ROWS) / 4 + 0.5
+    assert read(BASE.set_axis(weights).to_csv())[0]["1"].tolist() == weights.tolist()
+
+
+def test_long_numbers_that_never_repeat_are_no_silent_feature(read):
+    serials = [500_000_000 + 7_919 * i**3 for i in range(ROWS)]
+    assert list(read(BASE.assign(POLICYNUM=serials))[0]) == ["age"]
+    with pytest.raises(InputError, match=r"'policy'.*--keep.*--drop"):
+        read(BASE.assign(policy=serials))
+
+
+@pytest.mark.parametrize(
+    "labels", [["1:16", "1:32", "1:64"], ["1:10", "1:20", "1:40"], ["Infinity", "Ford", "Kia"]]
+)
+def test_a_few_labels_that_look_like_times_or_numbers_stay_labels(read, labels):
+    X, _, said = read(BASE.assign(x=labels * 8))
+    assert X["x"].tolist() == labels * 8
+    assert not said
+
+
+@pytest.mark.parametrize(
+    "pattern, first, step",
+    [("2:{:02}", 121, 1), ("1:{:02}:30", 3690, 60), ("1970-02-{:02}", 31, 1), ("{}.2.1970", 31, 1)],
+)
+def test_dates_and_times_that_are_kept_are_numbers(read, pattern, first, step):
+    frame = BASE.assign(x=[pattern.format(i + 1) for i in range(ROWS)])
+    assert list(read(frame)[0]) == ["age"]
+    assert read(frame, keep="x")[0]["x"].tolist() == [first + step * i for i in range(ROWS)]
+
+
+def test_kept_dates_must_show_which_field_is_the_day(read):
+    with pytest.raises(InputError, match="the day or the month"):
+        read(BASE.assign(x=["1/2/2024", "3/4/2024"] * 12), keep="x")
+
+
+def test_na_beside_other_codes_is_a_label(read):
+    regions = ["NA", *["EU"] * 12, *["ASI"] * 11]
+    frame = BASE.assign(region=regions, age=["NA", *AGES[1:]])
+    X, _, said = read(frame)
+    assert X["region"].tolist() == regions
+    assert "--missing NA" in said
+    assert read(frame, missing="NA")[0]["region"].isna().sum() == 1
+
+
+@pytest.mark.parametrize("codes", [["2.1", "2.10", "2.2"], ["07", "7", "8"]])
+def test_codes_that_are_one_number_need_an_option(read, codes):
+    frame = BASE.assign(x=codes * 8)
+    with pytest.raises(InputError, match=f"'{codes[0]}', '{codes[1]}'.*--nominal.*--numeric"):
+        read(frame)
+    assert read(frame, nominal="x")[0]["x"].tolist() == codes * 8
+    assert read(frame, numeric="x")[0]["x"].nunique() == 2
+
+
+@pytest.mark.parametrize("bound", [">90", "<0.5", "≥ 90"])
+def test_measurements_with_a_common_bound_need_an_option(read, bound):
+    with pytest.raises(InputError, match=f"'{bound}' in row 2.*--numeric.*--nominal"):
+        read(BASE.assign(x=[bound] * 12 + list(range(40, 52))))
+
+
+@pytest.mark.parametrize("way", ["to_csv", "to_parquet"])
+def test_whole_numbers_too_long_for_a_float_stay_apart(read, way):
+    codes = [2**60 + i % 3 for i in range(ROWS)]
+    X, _, _ = read(getattr(BASE.assign(x=codes), way)(index=False))
+    assert X["x"].tolist() == list(map(str, codes))
+
+
+def by_xlsxwriter(frame):
+    saved = io.BytesIO()
+    frame.to_excel(saved, index=False, engine="xlsxwriter")
+    return saved.getvalue()
+
+
+def test_formulas_that_were_never_calculated_are_not_zeros(read):
+    X, _, said = read(by_xlsxwriter(BASE.assign(twice="=A2*2", zero=0)))
+    assert list(X) == ["age", "zero"]
+    assert "column C from row 2" in said
+
+
+def test_a_formula_in_a_row_of_totals_gives_no_warning(read):
+    frame = BASE.assign(site="north")[["site", "age", "paid"]].astype(object)
+    frame.loc[ROWS] = ["Total", "=SUM(B2:B25)", None]
+    X, _, said = read(by_xlsxwriter(frame))
+    assert X["age"].tolist() == AGES
+    assert not said
+
+
+def test_one_cause_is_one_warning(read):
+    days = pd.date_range("2024-01-01", periods=ROWS)
+    _, _, said = read(BASE.assign(opened=days, closed=days, DeptID=[1, 2, 3, 4] * 6))
+    assert said == "Left out as dates or times: 'opened', 'closed'. --keep reads them as numbers."

@@ -1,7 +1,7 @@
-"""Users' own tables, read as people save them.
+"""Users' own tables, read on one rule: keep what the file says.
 
-Libraries turn a file into rows or typed columns (``formats``). ``layout`` finds the table among rows, which makes a
-``grid``. ``features`` decides what each column is, with ``numbers``, and ``table`` what the class is.
+Each format becomes columns of text (``formats``), among which ``layout`` finds the table. ``classes`` reads the class
+and ``features`` every other column. What was decided on the way is kept in ``notes``.
 """
 
 from distbias.data.tables.options import ReadOptions

@@ -1,188 +1,130 @@
-"""The form that every format is brought to: named columns, and notes on how they were read."""
+"""A table as named columns of text, whatever format it came from."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from itertools import islice, zip_longest
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from distbias.data.tables.cells import fold, tidy
+from distbias.data.tables.notes import Cause, Notes
+from distbias.data.tables.options import check_size
 from distbias.errors import InputError, unknown
 
-WARNING = "Warning: "  # begins a note on a guess that could change a result
-BLANK = frozenset({"", "?", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"})
-# Programs write these for a gap, but NA is also Namibia and sodium.
-MARKERS = frozenset({"na", "n/a", "n.a.", "nan", "<na>", "null", "\\n"})
-# Among numbers these are gaps. Among labels they may well be labels.
-DOUBTFUL = MARKERS | {"none", "nil", "missing", "unknown", "-", "--", "–", "—", "."}
+READ_AS = Cause("Read as {}.")
+RENAMED = Cause("Repeated column names were given their column's number: {}.")
 
 
-@dataclass(slots=True)
-class Column:
-    """`numbers` has the cells that are known to be numbers. With `mixed`, the other cells may hold text."""
+class Kind(Enum):
+    """What the format says of a column."""
 
-    cells: Any  # an Arrow array
-    numbers: np.ndarray | None = None
-    mixed: bool = False
-    kind: str = (
-        ""  # if the format says so: numeric, text, nominal, declared (with its labels), or a sheet's cells
-    )
-    unused: str = ""  # why it is no feature, if the format says so
-    heading: str = ""
-    shows: tuple[
-        str, ...
-    ] = ()  # of the file's habits, among `numbers`: a decimal point, or a marker for a gap
-
-
-class Grid:
-    """`rows` has each row's number, as an editor or a spreadsheet shows it."""
-
-    def __init__(
-        self, columns: Sequence[Column], headings: Sequence[str], rows: Any, notes: list[str]
-    ) -> None:
-        self.rows, self.notes, self.sep = np.asarray(rows), notes, ""
-        self.columns: dict[str, Column] = {}
-        self.names: dict[str, int] = {}  # of all columns, also those with neither heading nor content
-        taken, renamed = set(headings := [tidy(heading) for heading in headings]), []
-        for number, (heading, column) in enumerate(zip(headings, columns, strict=True), start=1):
-            name, column.heading = heading or str(number), heading
-            while name in self.names or (name != heading and name in taken):
-                name = f"{name} ({number})"
-            renamed += [name] * bool(heading and name != heading)
-            self.names[name] = number
-            if heading or column.numbers is not None or Cells.of(column.cells, self.rows).without([""]).size:
-                self.columns[name] = column
-        if not len(self.rows) or not self.columns:
-            raise InputError("The table has no rows of data.")
-        if renamed:
-            notes.append(f"Repeated column names were given their column's number: {quoted(renamed)}.")
-
-    def find(self, wanted: str | int) -> str:
-        """The column that a user means by a name, a number from 1, "first" or "last"."""
-        present, key = list(self.columns), fold(str(wanted))
-        if isinstance(wanted, str):
-            found = [name for name, column in self.columns.items() if column.heading == wanted] or [
-                name for name, column in self.columns.items() if key in (fold(name), fold(column.heading))
-            ]
-            if len(found) > 1:
-                numbers = " or ".join(str(self.names[name]) for name in found)
-                raise InputError(f"Several columns are named {wanted!r}. Give its number instead: {numbers}.")
-            if found:
-                return found[0]
-        if key in ("first", "last"):
-            return present[0 if key == "first" else -1]
-        if key.isdecimal() and (found := [name for name in present if self.names[name] == int(key)]):
-            return found[0]
-        if not any(column.heading for column in self.columns.values()):
-            raise InputError(
-                f"There is no column {wanted!r}: the table was read without a header. Give a number from "
-                f"{present[0]} to {present[-1]}, 'first' or 'last', or pass --header."
-            )
-        raise unknown("column", wanted, present)
+    UNKNOWN = auto()
+    NUMERIC = auto()
+    TEXT = auto()  # never numbers, but perhaps dates or identifiers
+    LABELS = auto()  # whose case counts
+    DECLARED = auto()  # labels from a list, so that even ? may be one
+    TIMES = auto()
+    UNUSED = auto()  # such as an index, or lists
 
 
 @dataclass
-class Cells:
-    """A column as its distinct texts, so that each is looked at once. A missing cell has the code -1."""
+class Column:
+    cells: pa.ChunkedArray
+    kind: Kind = Kind.UNKNOWN
+    heading: str = ""
+    decimal: str | None = None  # the mark, if the format says
 
-    texts: pa.Array
-    codes: np.ndarray
-    rows: np.ndarray
+
+@dataclass
+class Grid:
+    columns: dict[str, Column]
+    numbers: dict[str, int]  # each column's, from 1, in a count that includes the empty ones
+    rows: np.ndarray  # their numbers, as a spreadsheet shows them
+    sep: str = ""
+    unsaved: Sequence[int] = ()  # the rows with a formula that has no value
 
     @classmethod
-    def of(cls, cells: Any, rows: np.ndarray) -> "Cells":
-        if not pa.types.is_dictionary(cells.type):
-            cells = cells.cast(pa.large_string()).dictionary_encode()
-        cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
-        codes = (cells.indices.fill_null(-1) if cells.null_count else cells.indices).to_numpy()
-        return cls(cells.dictionary, codes, rows).renamed(pc.utf8_trim_whitespace(cells.dictionary))
+    def of(cls, columns: Sequence[Column], rows: np.ndarray, notes: Notes) -> "Grid":
+        """Give each column a name of its own, and leave out those with neither heading nor content."""
+        grid = cls({}, {}, rows)
+        headings = {tidy(column.heading) for column in columns}
+        for number, column in enumerate(columns, start=1):
+            column.heading = tidy(column.heading)
+            if not column.heading and is_blank(column.cells).all():
+                continue
+            name = column.heading or str(number)
+            while name in grid.columns or (name != column.heading and name in headings):
+                name = f"{name} ({number})"
+            if column.heading and name != column.heading:
+                notes.add(RENAMED, repr(name))
+            grid.columns[name] = column
+            grid.numbers[name] = number
+        if not len(rows) or not grid.columns:
+            raise InputError("The table has no rows of data.")
+        return grid
 
-    def renamed(self, texts: pa.Array) -> "Cells":
-        """With another text for each. Those that are then the same become one."""
-        encoded = texts.dictionary_encode()
-        same = len(encoded.dictionary) == len(texts)
-        return Cells(
-            encoded.dictionary, self.codes if same else self.spread(encoded.indices.to_numpy(), -1), self.rows
-        )
-
-    @cached_property
-    def _few(self) -> list[str] | None:
-        """Python is quicker than Arrow with a few texts."""
-        return self.texts.to_pylist() if len(self.texts) < 50 else None
-
-    @cached_property
-    def counts(self) -> np.ndarray:
-        return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
+    def only(self, kept: np.ndarray) -> "Grid":
+        """With only the rows that are true in `kept`."""
+        places = np.flatnonzero(kept)
+        columns = {name: in_rows(column, places) for name, column in self.columns.items()}
+        return replace(self, columns=columns, rows=self.rows[places])
 
     @property
-    def size(self) -> int:
-        return int(self.counts.sum())
+    def has_header(self) -> bool:
+        return any(column.heading for column in self.columns.values())
 
-    def match(self, pattern: str) -> np.ndarray:
-        """For each text, whether all of it matches."""
-        if self._few is not None:
-            return np.array([re.fullmatch(pattern, text) is not None for text in self._few], bool)
-        return pc.match_substring_regex(self.texts, f"^(?:{pattern})$").to_numpy(zero_copy_only=False)
-
-    def among(self, words: Iterable[str]) -> np.ndarray:
-        """For each text, whether it is one of these, whatever its case."""
-        wanted = {word.strip().lower() for word in words}
-        if self._few is not None:
-            return np.array([text.lower() in wanted for text in self._few], bool)
-        return pc.is_in(pc.utf8_lower(self.texts), pa.array(wanted, self.texts.type)).to_numpy(
-            zero_copy_only=False
+    def find(self, wanted: str | int) -> str:
+        """The column that a user means by a name, a number from 1, "first" or "last"."""
+        names = list(self.columns)
+        key = fold(str(wanted))
+        found = self._named(wanted) if isinstance(wanted, str) else []
+        if len(found) > 1:
+            numbers = " or ".join(str(self.numbers[name]) for name in found)
+            raise InputError(f"Several columns are named {wanted!r}. Give its number instead: {numbers}.")
+        if found:
+            return found[0]
+        places = {str(number): name for name, number in self.numbers.items()}
+        places |= {"first": names[0], "last": names[-1]}
+        if key in places:
+            return places[key]
+        if self.has_header:
+            raise unknown("column", wanted, names)
+        raise InputError(
+            f"There is no column {wanted!r}: the table was read without a header. Give a number from "
+            f"{names[0]} to {names[-1]}, 'first' or 'last', or pass --header."
         )
 
-    def only(self, chosen: np.ndarray) -> "Cells":
-        """With the other texts as missing."""
-        if chosen.all():
-            return self
-        codes = np.where(chosen, chosen.cumsum() - 1, -1).astype(np.int32)
-        return Cells(self.texts.filter(chosen), self.spread(codes, -1), self.rows)
-
-    def without(self, words: Iterable[str]) -> "Cells":
-        return self.only(~self.among(words))
-
-    def in_rows(self, kept: np.ndarray) -> "Cells":
-        if kept.all():
-            return self
-        fewer = Cells(self.texts, self.codes[kept], self.rows[kept])
-        return fewer.only(fewer.counts > 0)
-
-    def spread(self, values: np.ndarray, missing: Any) -> np.ndarray:
-        """From a value for each text to one for each row."""
-        return np.append(values, np.array(missing, values.dtype))[self.codes]
-
-    def first(self, chosen: Any = None) -> str:
-        """Where to look in the file for the first of these texts."""
-        row = (self.codes >= 0 if chosen is None else self.spread(chosen, False)).argmax()
-        return f"{quoted([self.texts[self.codes[row]].as_py()])} in row {self.rows[row]}"
+    def _named(self, wanted: str) -> list[str]:
+        exact = [name for name, column in self.columns.items() if column.heading == wanted]
+        return exact or [
+            name
+            for name, column in self.columns.items()
+            if fold(wanted) in (fold(name), fold(column.heading))
+        ]
 
 
-def tidy(text: str) -> str:
-    """Text without the differences that nobody can see."""
-    return (
-        " ".join(text.split())
-        if text.isascii()
-        else " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\u200b", "").split())
-    )
+def in_rows(column: Column, places: np.ndarray) -> Column:
+    if len(places) and places[-1] - places[0] + 1 == len(places):  # a slice copies nothing
+        return replace(column, cells=column.cells.slice(places[0], len(places)))
+    return replace(column, cells=column.cells.take(places))
 
 
-def fold(text: str) -> str:
-    """Text as it is compared: case and spacing do not count."""
-    return tidy(text).casefold()
+def is_blank(cells: pa.ChunkedArray) -> np.ndarray:
+    return pc.equal(pc.utf8_trim_whitespace(cells), "").fill_null(True).to_numpy()
 
 
-def quoted(values: Iterable[str], most: int = 5) -> str:
-    """A list that stays short, however many and long the values are."""
-    texts = list(values)
-    shown = ", ".join(repr(text if len(text) <= 60 else text[:57] + "...") for text in texts[:most])
-    return shown + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def gather(rows: Iterator[Sequence[str | None]]) -> list[Column]:
+    """Rows as columns, in batches: Python's strings take ten times Arrow's room. A short row is filled with blanks."""
+    chunks: list[list[pa.Array]] = []
+    count = 0
+    while batch := list(islice(rows, 2000)):
+        while len(chunks) < max(map(len, batch)):
+            chunks.append([pa.repeat("", count)])
+        count += len(batch)
+        check_size(count, len(chunks))
+        for column, cells in zip_longest(chunks, zip_longest(*batch, fillvalue="")):
+            column.append(pa.array(cells or [""] * len(batch), pa.string()))
+    return [Column(pa.chunked_array(column)) for column in chunks]

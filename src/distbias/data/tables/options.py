@@ -45,7 +45,9 @@ class ReadOptions(BaseModel):
     nominal: list[str] = Field(default=[], description="Columns to read as labels, exactly as written.")
     numeric: list[str] = Field(default=[], description="Columns to read as numbers; other text is missing.")
     drop: list[str] = Field(default=[], description="Columns to leave out.")
-    keep: list[str] = Field(default=[], description="Columns to keep that look like identifiers or dates.")
+    keep: list[str] = Field(
+        default=[], description="Columns to keep that look like identifiers, subjects or dates."
+    )
     group: str | None = Field(default=None, description="The column that names each row's subject.")
 
     @classmethod
@@ -93,4 +95,6 @@ class ReadOptions(BaseModel):
             "a".encode(value or "utf-8")
         except LookupError:
             raise ValueError("Give the name of a text encoding, such as utf-8 or cp1250") from None
-        return value and codecs.lookup(value).name
+        if value is None:
+            return None
+        return codecs.lookup(value).name.removesuffix("-sig")  # a byte-order mark is always taken off

@@ -1,0 +1,52 @@
+"""A grid together with what the user has said of its columns."""
+
+from functools import cached_property
+
+from distbias.data.tables.cells import BLANKS, Cells, fold
+from distbias.data.tables.grid import Grid, Kind
+from distbias.data.tables.habits import Habits
+from distbias.data.tables.notes import Notes, quoted
+from distbias.data.tables.options import ReadOptions
+from distbias.errors import InputError
+
+
+class Reading:
+    def __init__(self, grid: Grid, target: str | int, options: ReadOptions, notes: Notes) -> None:
+        self.grid = grid
+        self.options = options
+        self.notes = notes
+        self.target = grid.find(target)
+        self.group = None if options.group is None else grid.find(options.group)
+        self.nominal = set(map(grid.find, options.nominal))
+        self.numeric = set(map(grid.find, options.numeric))
+        self.drop = set(map(grid.find, options.drop))
+        self.keep = set(map(grid.find, options.keep))
+        if both := self.nominal & self.numeric:
+            raise InputError(f"Column {quoted(sorted(both))} cannot be both --nominal and --numeric.")
+        if both := self.drop & (self.keep | {self.target}):
+            raise InputError(f"--drop names {quoted(sorted(both))}, which --target or --keep asks for.")
+        if self.group == self.target:
+            raise InputError(f"Column {self.target!r} cannot be both the --target and the --group.")
+
+    @cached_property
+    def habits(self) -> Habits:
+        return Habits.of(self.grid, skipped=self.nominal | self.drop)
+
+    def is_wanted(self, name: str) -> bool:
+        """Whether the user has said that it is a feature."""
+        return name in self.keep or name in self.nominal or name in self.numeric
+
+    def is_as_written(self, name: str) -> bool:
+        """Whether it holds labels, each exactly as it is spelt."""
+        declared = self.grid.columns[name].kind in (Kind.LABELS, Kind.DECLARED)
+        return name in self.nominal or (declared and name not in self.numeric)
+
+    def cells(self, name: str) -> Cells:
+        """A column's text, without the cells that are surely missing."""
+        column = self.grid.columns[name]
+        missing = set(map(fold, self.options.missing))
+        if column.kind is not Kind.DECLARED:
+            missing |= BLANKS
+        if column.kind is Kind.NUMERIC:
+            missing.add("nan")
+        return Cells.of(column.cells, self.grid.rows).without(missing)
