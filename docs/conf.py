@@ -13,7 +13,13 @@ project = html_title = "distbias"
 author = "the distbias developers"
 copyright = "2026, the distbias developers"
 root_doc = "docs/index"
-include_patterns = ["docs/*.md", "notebooks/*.ipynb", "notebooks/assignment/notes.md", "data/README.md"]
+include_patterns = [
+    "docs/*.md",
+    "notebooks/*.ipynb",
+    "notebooks/assignment/notes.md",
+    "data/README.md",
+    "CHANGELOG.md",
+]
 
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx-mathjax-offline"]
 myst_enable_extensions = ["dollarmath"]

@@ -90,7 +90,9 @@ def test_only_what_changed_is_recomputed(computed, tmp_path, monkeypatch):
     assert [fresh(), fresh(), fresh(workers=2)] == [6, 0, 0]
     assert fresh(domain=replace(HEART, X=HEART.X.add_prefix("renamed "))) == 0
     assert fresh(learners=LEARNERS | {"rule": RuleLearner(beam_width=2)}) == 2
-    assert [fresh(metrics=mine(body)) for body in ("p - n", "p - n", "p - 2 * n")] == [3, 0, 3]
+    assert [fresh(metrics=mine(body)) for body in ("p - n", "p - n")] == [3, 3]
+    loaded_once = mine("p - n")
+    assert [fresh(metrics=loaded_once), fresh(metrics=loaded_once)] == [3, 0]
     assert fresh(protocol=SMALL._replace(seed=1)) == 6
     edited = HEART.X.copy()
     edited.iloc[0, 0] += 1

@@ -1,3 +1,4 @@
+import io
 import zipfile
 from urllib import request
 
@@ -105,3 +106,28 @@ def test_a_failed_download_says_what_to_do(monkeypatch):
 def test_domains_that_are_not_there(name, message):
     with pytest.raises(InputError, match=message):
         load_domain(name)
+
+
+def damaged_zips():
+    whole = io.BytesIO()
+    with zipfile.ZipFile(whole, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("credit.lisp", "".join(f"(s{i} {i * i})" for i in range(500)))
+    whole = whole.getvalue()
+    return [
+        b"",
+        b"<html>Moved</html>",
+        b"(def-pred",
+        whole[:-30],
+        whole[:60] + bytes(40) + whole[100:],
+        whole,
+    ]
+
+
+@pytest.mark.parametrize("content", damaged_zips(), ids=range(6))
+def test_a_damaged_download_is_named_and_not_kept(content, tmp_path, monkeypatch):
+    monkeypatch.setenv("DISTBIAS_CACHE", str(tmp_path))
+    monkeypatch.setattr(request, "urlopen", lambda url, **_: io.BytesIO(content))
+    (tmp_path / "credit.zip").write_bytes(content)
+    with pytest.raises(InputError, match=r"download from .* is damaged"):
+        load_domain("credit", "download")
+    assert list(tmp_path.iterdir()) == []

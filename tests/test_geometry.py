@@ -62,7 +62,7 @@ def test_an_isometric_that_is_no_function_of_p():
 
 def test_a_tie_against_a_preference_counts_half():
     def flat(p, n, P, N):
-        return 0 * p
+        return p * (P < 50)
 
     assert distance(flat, "gini", (75, 25)) == pytest.approx(2500, abs=0.01)
     assert mean_distance(flat, "gini") == pytest.approx(2500, rel=0.001)

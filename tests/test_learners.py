@@ -44,7 +44,8 @@ def test_a_wide_beam_finds_what_exhaustive_search_finds(seed, rows, name):
     best = max(
         get_metric(name)(y[c].sum(), (~y[c]).sum(), y.sum(), (~y).sum()) for c in covers if 0 < c.sum() < rows
     )
-    model = SingleRuleClassifier(name, beam_width=100, validation_fraction=0, elimination="bound").fit(X, y)
+    model = SingleRuleClassifier(name, 100, validation_fraction=0, elimination="bound", uncovered="opposite")
+    model.fit(X, y)
     rule = model.model_
     assert rule.expression.score == pytest.approx(best)
     covered = model.predict(X) == rule.then
@@ -154,11 +155,11 @@ def test_a_boolean_for_each_threshold():
 def test_the_class_of_uncovered_examples():
     X = pd.DataFrame({"a": [True] * 10 + [False] * 10})
     y = ["big"] * 16 + ["small"] * 4
-    assert str(SingleFeatureClassifier().fit(X, y)).splitlines() == [
+    assert str(SingleFeatureClassifier(uncovered="opposite").fit(X, y)).splitlines() == [
         "if a then big else small",
         "covers 10 of 20 examples: 0 of 4 small, 10 of 16 big",
     ]
-    assert SingleFeatureClassifier(uncovered="majority").fit(X, y).describe() == "if a then big else big"
+    assert SingleFeatureClassifier().fit(X, y).describe() == "if a then big else big"
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
@@ -259,7 +260,7 @@ def test_a_printed_rule_keeps_just_the_conditions_that_matter(encoding):
 
 def test_a_printed_rule_counts_all_of_its_training_rows():
     X, y = load_domain("diabetes")
-    model = SingleRuleClassifier("laplace", encoding="thresholds").fit(X, y)
+    model = SingleRuleClassifier("laplace", encoding="thresholds", uncovered="opposite").fit(X, y)
     covered = model.predict(X) == model.model_.then
     p, n = y[covered].sum(), (~y[covered]).sum()
     assert str(model).endswith(f"covers {p + n} of 768 examples: {p} of 268 True, {n} of 500 False")

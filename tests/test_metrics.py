@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics as sk
 
-from distbias import InputError, get_metric
+from distbias import InputError, TreeClassifier, get_metric, load_domain
 from distbias.files import PACKAGE
 from distbias.geometry.kendall import equivalents
 from distbias.metrics import BUILT_IN, PAPER, named_metrics, paper
@@ -144,12 +144,12 @@ def test_a_file_metric_travels_without_its_files_and_its_digest_follows_its_help
     (tmp_path / "my_helper.py").write_text("def cost(n): return 2 * n")
     spec = f"{tmp_path / 'mine.py'}:score"
     first, sent = get_metric(spec), cloudpickle.dumps(get_metric(spec))
-    assert get_metric(spec).digest == first.digest
+    assert get_metric(spec).source_digest == first.source_digest
     with pytest.raises(InputError, match="Did you mean 'score'"):
         get_metric(spec[:-1])
     (tmp_path / "my_helper.py").write_text("def cost(n): return 3 * n")
     assert get_metric(spec)(10, 2, 20, 20) == 4
-    assert get_metric(spec).digest != first.digest
+    assert get_metric(spec).source_digest != first.source_digest
     for file in tmp_path.glob("*.py"):
         file.unlink()
     assert pickle.loads(sent)(10, 2, 20, 20) == 6
@@ -205,7 +205,7 @@ def test_the_digest_follows_code_and_constants_kept_elsewhere(tmp_path, monkeypa
     for limit, constant in ((10**6, 2), (10**6, 2), (10**7, 2), (10**6, 3)):
         (tmp_path / "lib" / "far.py").write_text(f"def f(p): return p * (p < {limit})")
         least.write_text(str(constant))
-        digests.append(get_metric(f"{tmp_path / 'mine.py'}:score").digest)
+        digests.append(get_metric(f"{tmp_path / 'mine.py'}:score").source_digest)
     assert digests[0] == digests[1]
     assert len(set(digests)) == 3
 
@@ -237,3 +237,47 @@ def test_a_built_in_name_cannot_be_taken():
 
     with pytest.raises(ValueError, match="Two built-in metrics"):
         built_in("Gini", "#000000", "impurity", "")(gini)
+
+
+def shaky(low, high):
+    generator = np.random.default_rng(0)
+    return lambda p, n, P, N: p - n + generator.random(np.shape(p)) * ((low < P + N) & (high > P + N))
+
+
+@pytest.mark.parametrize(
+    "function, message",
+    [
+        (shaky(100, np.inf), "no randomness"),
+        (shaky(5000, np.inf), "no randomness"),
+        (lambda p, n, P, N: 0 * p, "cannot tell expressions apart"),
+        (lambda p, n, P, N: P / N + 0 * p, "cannot tell expressions apart"),
+        (lambda p, n, P, N: 1e12 + abs(p / P - n / N), "large constant"),
+        (lambda p, n, P, N: 1e9 + abs(p / P - n / N), "large constant"),
+        (lambda p, n, P, N: sys.exit(0), "SystemExit"),
+    ],
+)
+def test_odd_metrics_are_refused(function, message):
+    with pytest.raises(InputError, match=message):
+        get_metric(function)
+
+
+@pytest.mark.parametrize(
+    "function, message",
+    [
+        (shaky(140, 310), "no randomness"),
+        (lambda p, n, P, N: sys.exit(0) if 50 < P < 150 else p - n, "SystemExit"),
+    ],
+)
+def test_a_metric_that_is_odd_only_on_a_tables_own_plane(function, message):
+    metric = get_metric(function)
+    with pytest.raises(InputError, match=message):
+        TreeClassifier(metric).fit(*load_domain("heart"))
+
+
+def test_a_metric_may_give_0_to_all_that_covers_little():
+    assert get_metric(lambda p, n, P, N: (p - n) * (p + n > 50))(60, 10, 100, 100) == 50
+
+
+@pytest.mark.parametrize("totals", [(30, 70), (70, 30)])
+def test_s_bayesian_is_0_where_a_side_is_empty(totals):
+    assert get_metric("s_bayesian")([0, totals[0]], [0, totals[1]], *totals).tolist() == [0, 0]

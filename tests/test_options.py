@@ -47,7 +47,7 @@ def test_an_estimators_option_changes_its_model(kind, name):
     usual = (NEEDS | LAPLACE).get(name, {})
     models = [
         [str(LEARNERS[kind](**settings).fit(*db.load_domain(domain))) for domain in DOMAINS]
-        for settings in (usual, usual | {name: OTHER[name]})
+        for settings in (usual, usual | {name: (OTHER | {"uncovered": "opposite"})[name]})
     ]
     assert models[0] != models[1]
 

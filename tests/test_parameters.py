@@ -2,6 +2,7 @@ import json
 from symtable import symtable
 
 import nbformat
+import pandas as pd
 import papermill
 import pytest
 
@@ -17,6 +18,7 @@ from distbias.pipeline import inputs, record
 from distbias.pipeline.chain import choose
 from distbias.pipeline.parameters import Parameters, parse
 from distbias.pipeline.sweep import plan, run_sweep
+from distbias.report.sweep import curves
 
 
 @pytest.mark.parametrize(
@@ -118,8 +120,10 @@ def test_an_injected_misspelling_is_refused():
 
 
 def test_a_sweep_reads_each_table_once(tmp_path, monkeypatch):
-    reads, real = [], inputs.load_table
-    monkeypatch.setattr(inputs, "load_table", lambda path, *rest: reads.append(path) or real(path, *rest))
+    reads, real = [], inputs.load_for_testing
+    monkeypatch.setattr(
+        inputs, "load_for_testing", lambda path, *rest: reads.append(path) or real(path, *rest)
+    )
     heart = {
         "path": str(DATA / "tables" / "heart.csv"),
         "target": "class",
@@ -253,3 +257,37 @@ def test_a_metric_edited_during_a_sweep_fails_its_setting_and_leaves_no_stale_su
         run_sweep(*planned, tmp_path)
     assert "the metric 'score' has changed" in capsys.readouterr().err
     assert not [*tmp_path.glob("*/run.json"), *tmp_path.glob("sweep.csv")]
+
+
+@pytest.mark.parametrize("seeds", ["[007, 010, 011]", '"[007, 010, 011]"', "007,010,011"])
+def test_a_leading_zero_makes_no_octal_number(seeds, tmp_path):
+    (tmp_path / "sweep.yml").write_text(
+        f"notebooks: [010]\nparameters: {{quick: true}}\ngrid:\n  seed: {seeds}"
+    )
+    notebooks, settings = plan(tmp_path / "sweep.yml")
+    assert notebooks == ["10_choices"]
+    assert [setting.parameters.seed for setting in settings] == [7, 10, 11]
+
+
+def test_a_label_in_yaml_stays_as_it_is_written():
+    (table,) = parse({"tables": "[{path: t.csv, target: y, positive: 1:10, missing: [010]}]"}).tables
+    assert (table.positive, table.missing) == ("1:10", ["010"])
+
+
+def test_a_sweeps_summary_keeps_learners_apart():
+    table = pd.DataFrame(
+        {
+            "setting": "seed=0",
+            "seed": "0",
+            "table": "significance_accuracy",
+            "learner": ["rule", "rule", "tree", "tree"],
+            "metric": ["gini", "laplace"] * 2,
+            "ours": ["80", "50", "85", "90"],
+        }
+    )
+    assert curves(table)[["measure", "line", "mean"]].to_numpy().tolist() == [
+        ["rule: mean tuned accuracy (%)", "gini", 80],
+        ["rule: mean tuned accuracy (%)", "laplace", 50],
+        ["tree: mean tuned accuracy (%)", "gini", 85],
+        ["tree: mean tuned accuracy (%)", "laplace", 90],
+    ]

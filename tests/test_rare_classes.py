@@ -255,11 +255,11 @@ def test_with_a_group_a_memorised_subject_is_worth_nothing(tmp_path, capsys):
         pd.DataFrame(generator.integers(4, size=(60, 6))).add_prefix("x").assign(y=generator.random(60) < 0.5)
     )
     own.loc[subject].assign(patient=subject).to_csv(tmp_path / "t.csv", index=False)
-    loose, said = compare(tmp_path / "t.csv", capsys)
-    assert "--group 'patient'" in said.err
+    copies, said = compare(tmp_path / "t.csv", capsys)
+    assert "A row and its copies share a fold" in said.err
     grouped, said = compare(tmp_path / "t.csv", capsys, "--group", "patient")
     assert "Warning" not in said.err
-    assert loose.loc[("tree", "gini"), "accuracy"] > 90 > 70 > grouped.loc[("tree", "gini"), "accuracy"]
+    assert max(each.loc[("tree", "gini"), "accuracy"] for each in (copies, grouped)) < 70
 
 
 @pytest.mark.parametrize(

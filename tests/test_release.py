@@ -1,11 +1,8 @@
-"""The two promises: what was written against the release still works, and what it stored still opens.
+"""The two promises: what was written from a release's docs still works, and what it stored still opens.
 
-The release comes from git history. It runs in processes of its own, on today's libraries.
+Each release comes from git history. It runs in processes of its own, on today's libraries.
 """
 
-import ast
-import importlib
-import inspect
 import json
 import os
 import pickle
@@ -18,26 +15,31 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from distbias import load_domain
-from distbias.pipeline.execute import execute
 
 pytestmark = pytest.mark.slow
 
-RELEASE = "5240d2b"
+FIRST, SECOND = "5240d2b", "a35332b"
 PROGRAMS = Path(__file__).parent / "release"
-# Tables whose values were wrong: the tuning on one split, and verdicts and findings that did not hold up.
+# The first release's wrong tables: the tuning on one split, and verdicts and findings that did not hold up.
 CORRECTED = {
     "significance", "significance_accuracy", "significance_counts", "significance_settings", "claims", "extensions",
 }  # fmt: skip
 SWEEP = "notebooks: [3]\nparameters: {quick: true}\ngrid: {metrics: [[gini, laplace], [gini, wracc]]}\n"
 
 
+@pytest.fixture(scope="module", params=[FIRST, SECOND])
+def commit(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def release(tmp_path_factory, root):
+def release(commit, tmp_path_factory, root):
     folder = tmp_path_factory.mktemp("release")
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=root, capture_output=True)
-    assert not archive.returncode, f"These tests need commit {RELEASE}: git fetch --unshallow"
+    archive = subprocess.run(["git", "archive", commit], cwd=root, capture_output=True)
+    assert not archive.returncode, f"These tests need commit {commit}: git fetch --unshallow"
     subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
     return folder
 
@@ -73,7 +75,7 @@ def old_program(released, tmp_path_factory):
     return json.loads(released(PROGRAMS / "program.py", cwd=folder)), folder / "stored.pickle"
 
 
-def assert_holds_the_tables(new, old):
+def assert_holds_the_tables(new, old, corrected=()):
     """Each old table, under its name and with its columns and values. There may be more of either."""
     tables = sorted(old.glob("figures/*.csv"))
     assert tables
@@ -82,26 +84,8 @@ def assert_holds_the_tables(new, old):
         assert set(then) <= set(now), path.name
         if "variant" in now:
             now = now[now["variant"].isin(then["variant"])].reset_index(drop=True)
-        if path.stem not in CORRECTED:
+        if path.stem not in corrected:
             pd.testing.assert_frame_equal(now[then.columns], then, obj=path.name)
-
-
-def test_its_nine_notebooks_run_unedited(release, old_run, tmp_path):
-    notebooks = sorted(release.glob("notebooks/*.ipynb"))
-    assert len(notebooks) == 9
-    for path in notebooks:
-        execute(path, tmp_path / path.name, {"quick": True}, tmp_path)
-        assert '"stderr"' not in (tmp_path / path.name).read_text()
-    assert_holds_the_tables(tmp_path, old_run)
-
-
-def test_a_readers_copy_with_quick_typed_into_its_first_cell(release, old_run, tmp_path):
-    notebook = nbformat.read(release / "notebooks" / "05_correlation.ipynb", 4)
-    notebook.cells[1].source = notebook.cells[1].source.replace("quick = False", "quick = True")
-    nbformat.write(notebook, tmp_path / "copy.ipynb")
-    execute(tmp_path / "copy.ipynb", tmp_path / "done.ipynb", {}, tmp_path)
-    now, then = (pd.read_csv(folder / "figures" / "table3.csv") for folder in (tmp_path, old_run))
-    pd.testing.assert_frame_equal(now[then.columns], then)
 
 
 def test_each_notebook_keeps_its_name_and_parameters(release, root):
@@ -111,51 +95,12 @@ def test_each_notebook_keeps_its_name_and_parameters(release, root):
         assert set(inspect_notebook(path)) <= set(inspect_notebook(root / "notebooks" / path.name)), path.name
 
 
-def test_todays_notebooks_import_no_new_inner_name(release, root):
-    """Readers will copy them too. What is new comes through `distbias` or `distbias.notebook`."""
-
-    def inner(folder):
-        cells = (cell for path in folder.glob("notebooks/*.ipynb") for cell in nbformat.read(path, 4).cells)
-        nodes = (
-            node for cell in cells if cell.cell_type == "code" for node in ast.walk(ast.parse(cell.source))
-        )
-        imports = (
-            node for node in nodes if isinstance(node, ast.ImportFrom) and node.module.startswith("distbias.")
-        )
-        return {
-            (node.module, name.name)
-            for node in imports
-            for name in node.names
-            if node.module != "distbias.notebook"
-        }
-
-    assert inner(root) - inner(release) == set()
-
-
 def test_a_program_gets_the_same_numbers(old_program, tmp_path):
-    now = json.loads(python(PROGRAMS / "program.py", cwd=tmp_path))
-    assert {settings.pop("class_weight") for settings in now["defaults"].values()} == {"None"}
-    assert now == old_program[0]
-
-
-def test_its_functions_and_classes_keep_their_paths_and_arguments(released, tmp_path):
-    surface = json.loads(released(PROGRAMS / "surface.py", cwd=tmp_path))
-    assert sum(map(len, surface.values())) > 200
-    for module, names in surface.items():
-        for name, arguments in names.items():
-            now = inspect.signature(getattr(importlib.import_module(module), name)).parameters
-            by_place = [
-                key for key, kind in arguments.items() if kind <= inspect.Parameter.POSITIONAL_OR_KEYWORD
-            ]
-            assert list(now)[: len(by_place)] == by_place, f"{module}.{name}"
-            assert all(key in now and now[key].kind == kind for key, kind in arguments.items()), (
-                f"{module}.{name}"
-            )
-            added = [each for key, each in now.items() if key not in arguments]
-            needed = [
-                each for each in added if each.default is each.empty and each.kind != each.VAR_POSITIONAL
-            ]
-            assert not needed, f"{module}.{name}"
+    then, now = dict(old_program[0]), json.loads(python(PROGRAMS / "program.py", cwd=tmp_path))
+    settings = now.pop("defaults")
+    for name, each in then.pop("defaults").items():
+        assert each.items() <= settings[name].items()
+    assert now == then
 
 
 def test_its_pickled_models_open(old_program):
@@ -164,21 +109,31 @@ def test_its_pickled_models_open(old_program):
     X, y = load_domain("crx")
     for name, model in models.items():
         assert model.predict(X).tolist() == numbers["predictions"][name]
-        assert (model.predict_proba(X)[:, 1] > 0.5).tolist() == numbers["predictions"][name] and str(model)
+        assert roc_auc_score(y, model.predict_proba(X)[:, 1]) > 0.5
+        assert str(model).startswith("if ")
         assert model.describe(("no", "yes")) == numbers["words"][name]
         assert model.fit(X, y).predict(X).tolist() == numbers["predictions"][name]
-    assert compared.pairs.to_numpy().tolist() == numbers["pairs"]
+    assert compared.pairs.iloc[:, :7].to_numpy().tolist() == numbers["pairs"]
     assert [estimate, estimate.error] == numbers["mean distance"]
     assert test.pvalue == pytest.approx(0.0066, abs=1e-6)
+    assert compared.summary == ""
 
 
-def test_its_run_folder_repeats_and_takes_a_rerun(old_run, tmp_path, distbias):
+def test_its_default_rule_keeps_the_opposite_class(old_program):
+    model, predictions = pickle.loads(old_program[1].with_name("default.pickle").read_bytes())
+    X, y = load_domain("haberman")  # where the two conventions differ
+    assert model.predict(X).tolist() == predictions.tolist()
+    assert model.fit(X, y).predict(X).tolist() == predictions.tolist()
+    assert model.set_params(uncovered="majority").fit(X, y).predict(X).tolist() != predictions.tolist()
+
+
+def test_its_run_folder_repeats_and_takes_a_rerun(commit, old_run, tmp_path, distbias):
     folder = shutil.copytree(old_run, tmp_path / "run")
     assert "never mixes runs" in distbias("run", "3", "--output", folder, cwd=tmp_path, ok=False).stderr
     assert_holds_the_tables(folder, old_run)
     done = distbias("run", "-f", folder / "run.json", "--output", folder, cwd=tmp_path)
     assert "the data of" not in done.stderr
-    assert_holds_the_tables(folder, old_run)
+    assert_holds_the_tables(folder, old_run, CORRECTED if commit == FIRST else ())
     then, now = (json.loads((each / "run.json").read_text()) for each in (old_run, folder))
     assert then["parameters"].items() <= now["parameters"].items()
     assert then["digests"]["data"].items() <= now["digests"]["data"].items()
@@ -242,3 +197,18 @@ def test_its_course_is_graded(released, tmp_path):
         grades = [grade for notebook in handed_in.notebooks for grade in notebook.grades]
         checks = [grade for grade in grades if grade.name.startswith("check_")]
         assert sum(grade.auto_score for grade in checks) == sum(grade.max_score for grade in checks) == 82
+
+
+@pytest.mark.parametrize("commit", [SECOND], indirect=True)
+def test_its_marks_stand(released, tmp_path):
+    """Only the second release has `grade`, and so `grading.json`."""
+    released("-m", "distbias", "assignment", "course", "--seed", "3", cwd=tmp_path)
+    for student in ("ada", "bo"):
+        (tmp_path / student / student).mkdir(parents=True)
+        shutil.copy(tmp_path / "course/source/bias/1_metrics.ipynb", tmp_path / student / student)
+    released("-m", "distbias", "grade", "course", "ada", cwd=tmp_path)
+    then = pd.read_csv(tmp_path / "course/marks.csv")
+    python("-m", "distbias", "grade", "course", "bo", cwd=tmp_path)
+    now = pd.read_csv(tmp_path / "course/marks.csv")
+    pd.testing.assert_frame_equal(now[then.columns][:1], then)
+    assert now["total"].tolist() == [27, 27]

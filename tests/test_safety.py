@@ -9,6 +9,7 @@ import sys
 import time
 import warnings
 
+import numpy as np
 import psutil
 import pytest
 
@@ -141,13 +142,13 @@ def test_work_goes_on_without_our_cache_and_says_so_once(tmp_path, distbias):
     assert not any('"stderr"' in path.read_text() for path in tmp_path.glob("out/notebooks/*"))
 
 
-def test_what_the_cache_would_not_take_is_not_computed_again(tmp_path):
+def test_what_the_cache_would_not_take_is_not_computed_again(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
+    monkeypatch.setenv("DISTBIAS_CACHE", str(tmp_path / "file"))
+    entry = cache.entry([], "anything")
     with warnings.catch_warnings(action="ignore"):
-        assert [cache.remember(tmp_path / "file" / "entry", lambda each=each: each) for each in "ab"] == [
-            "a",
-            "a",
-        ]
+        cache.remember(entry, lambda: {"value": np.array([1])})
+        assert cache.remember(entry, lambda: {"value": np.array([2])})["value"] == [1]
 
 
 @pytest.mark.slow

@@ -207,7 +207,7 @@ def test_a_rule_against_itself_is_seldom_robust_on_the_new_domains():
 
 @pytest.mark.parametrize("domain", ["mushroom", "diabetes", "crx"])
 def test_laplaces_large_losses_are_robust(domain):
-    rivals = {name: SingleRuleClassifier(name) for name in ("gini", "laplace")}
+    rivals = {name: SingleRuleClassifier(name, uncovered="opposite") for name in ("gini", "laplace")}
     pair = compare_classifiers(rivals, *load_domain(domain)).pairs.loc[0]
     assert pair["robust"] and pair["gap"] > 15
 

@@ -1,8 +1,10 @@
 """Chiharu Sano's Japanese credit screening data, which is not bundled: download it, or name a local copy."""
 
 import hashlib
+import io
 import re
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -24,19 +26,31 @@ def load_credit(source: str | None) -> tuple[pd.DataFrame, pd.Series]:
             "The credit domain is not bundled. Give 'download' or the path of credit.lisp: "
             "-p credit download in a run, or load_domain('credit', source='download')."
         )
-    path = _download() if source == "download" else Path(source).expanduser()
-    try:
-        content = zipfile.ZipFile(path).read("credit.lisp") if zipfile.is_zipfile(path) else path.read_bytes()
-        table = parse(content.decode("latin-1"))
-    except OSError as error:
-        raise InputError(f"The credit data could not be read from {source!r}: {error.strerror}.") from error
-    except (KeyError, ValueError):
-        table = pd.DataFrame()
-    if digest(table) != DIGEST:
-        if source == "download":
-            path.unlink()  # or every later try would find the same bad copy
-        raise InputError(f"{path.name} does not hold the 125 people of the Japanese credit screening data.")
+    if source == "download":
+        table = _downloaded()
+    else:
+        path = Path(source).expanduser()
+        try:
+            table = _table_in(path.read_bytes(), path.name)
+        except OSError as error:
+            raise InputError(
+                f"The credit data could not be read from {source!r}: {error.strerror}."
+            ) from error
     return table.drop(columns="granted"), table["granted"]
+
+
+def _table_in(content: bytes, name: str) -> pd.DataFrame:
+    """From credit.lisp, or from its zip."""
+    problem = f"{name} does not hold the 125 people of the Japanese credit screening data, or is damaged."
+    try:
+        if content.startswith(b"PK"):
+            content = zipfile.ZipFile(io.BytesIO(content)).read("credit.lisp")
+        table = parse(content.decode("latin-1"))
+    except Exception as error:  # a damaged zip can raise nearly anything
+        raise InputError(problem) from error
+    if digest(table) != DIGEST:
+        raise InputError(problem)
+    return table
 
 
 def parse(text: str) -> pd.DataFrame:
@@ -62,15 +76,23 @@ def digest(table: pd.DataFrame) -> str:
     return hashlib.sha256(table.to_csv(index=False, lineterminator="\n").encode()).hexdigest()
 
 
-def _download() -> Path:
+def _downloaded() -> pd.DataFrame:
+    """Only a sound copy is kept."""
+    from http.client import HTTPException
     from urllib import request
 
+    path = cache_folder() / "credit.zip"
     try:
-        if not (path := cache_folder() / "credit.zip").exists():
-            with request.urlopen(URL, timeout=60) as response:
-                write_whole(path, response.read())
-        return path
-    except OSError as error:
+        if path.exists():
+            with suppress(InputError):
+                return _table_in(path.read_bytes(), path.name)
+            path.unlink(missing_ok=True)
+        with request.urlopen(URL, timeout=60) as response:
+            content = response.read()
+        table = _table_in(content, f"The download from {URL}")
+        write_whole(path, content)
+    except (OSError, HTTPException) as error:
         raise InputError(
             f"The credit data could not be downloaded ({type(error).__name__}). Fetch {URL} and give its path."
         ) from error
+    return table

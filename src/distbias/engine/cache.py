@@ -1,20 +1,23 @@
-"""Results stored under a digest of everything that they depend on."""
+"""Results, as plain arrays, stored under a digest of everything that they depend on."""
 
 import hashlib
-import pickle
+import io
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import NamedTuple
+
+import numpy as np
 
 from distbias.errors import tell_once
 from distbias.files import PACKAGE, cache_folder, write_whole
+from distbias.metrics.checked import Checked
 
-T = TypeVar("T")
-_unwritten: dict[Path, bytes] = {}  # what the cache would not take lasts as long as this process
+Arrays = dict[str, np.ndarray]
+_in_memory: dict[Path, bytes] = {}  # the results of users' metrics, and what the disk would not take
 
 
 @cache
@@ -47,38 +50,61 @@ def file_digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def entry(*depends_on: object) -> Path | None:
-    """Where a result is kept. Nowhere, if one of the things it depends on has no digest."""
-    if None in depends_on:
+class Entry(NamedTuple):
+    name: str
+    lasting: bool  # whether it outlives this process
+
+    @property
+    def path(self) -> Path:
+        return cache_folder() / "results" / self.name[:1] / self.name[1:]
+
+
+def entry(metrics: Collection[Checked], *depends_on: object) -> Entry | None:
+    """Where a result of these metrics is kept. Nowhere, if one has no digest."""
+    digests = [metric.digest for metric in metrics]
+    if None in digests:
         return None
-    name = digest_of(depends_on)
-    return cache_folder() / "results" / name[:1] / name[1:34]
+    name = digest_of([*digests, *depends_on])[:34]
+    return Entry(name, all(metric.lasting for metric in metrics))
 
 
-def load(path: Path | None) -> Any:
-    """The stored result, or None. zlib's checksum turns a damaged file into a missing one."""
+def load(entry: Entry | None) -> Arrays | None:
+    """The stored result, or None if there is none that can be read. zlib's checksum shows any damage."""
+    if entry is None:
+        return None
     try:
-        return pickle.loads(zlib.decompress(_unwritten.get(path) or path.read_bytes())) if path else None
-    except (OSError, zlib.error):
+        content = _in_memory.get(entry.path) or entry.path.read_bytes()
+        record = np.load(io.BytesIO(zlib.decompress(content)), allow_pickle=False)[entry.name]
+        return {name: record[name].copy() for name in record.dtype.names}
+    except Exception:  # a file that is not ours can fail in any way
         return None
 
 
-def store(path: Path | None, result: object) -> None:
-    """Keep a result. It holds only built-in types and numpy's, so that it outlives changes to our classes."""
-    if path:
-        content = zlib.compress(pickle.dumps(result), 1)
-        try:
-            write_whole(path, content)
-        except OSError as error:
-            _unwritten[path] = content
-            tell_once(
-                f"The cache in {cache_folder()} cannot be written ({error.strerror}), so results are not kept for "
-                "later. Set DISTBIAS_CACHE to a folder that can be."
-            )
+def store(entry: Entry | None, result: Arrays) -> None:
+    """Keep the arrays as one numpy record under the entry's name. That loads faster than an npz."""
+    if entry is None:
+        return
+    fields = [(name, array.dtype, array.shape) for name, array in result.items()]
+    record = np.array((tuple(result.values()),), dtype=[(entry.name, fields)])
+    file = io.BytesIO()
+    np.save(file, record, allow_pickle=False)
+    content = zlib.compress(file.getvalue(), 1)
+    if not entry.lasting:
+        _in_memory[entry.path] = content
+        return
+    try:
+        write_whole(entry.path, content)
+    except OSError as error:
+        _in_memory[entry.path] = content
+        tell_once(
+            f"The cache in {cache_folder()} cannot be written ({error.strerror}), so results are not kept for "
+            "later. Set DISTBIAS_CACHE to a folder that can be."
+        )
 
 
-def remember(path: Path | None, compute: Callable[[], T]) -> T:
-    result = load(path)
+def remember(entry: Entry | None, compute: Callable[[], Arrays]) -> Arrays:
+    result = load(entry)
     if result is None:
-        store(path, result := compute())
+        result = compute()
+        store(entry, result)
     return result

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import product
 from math import ceil
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +34,7 @@ class Domain:
     y: np.ndarray
     classes: tuple[str, str]  # in words: the negative class, then the positive
     groups: np.ndarray | None = None  # a number for each row: rows with the same one share a fold
+    mark_gaps: bool = False  # whether "is missing" is a boolean. The paper has none
     _wholes: dict[tuple[Any, ...], Training] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -47,7 +47,7 @@ class Domain:
 
     @cached_property
     def table(self) -> Encoded:
-        return Columns.of(self.X).encode(self.X)
+        return Columns.of(self.X, self.mark_gaps).encode(self.X)
 
     @cached_property
     def digest(self) -> str:
@@ -117,11 +117,13 @@ def check_size(name: str, domain: Domain, folds: int) -> None:
 
 
 def check_groups(name: str, y: np.ndarray, groups: np.ndarray, folds: int) -> None:
-    count, fewest = len(pd.unique(groups)), pd.Series(groups).groupby(y).nunique().min()
+    count = len(pd.unique(groups))
+    fewest = pd.Series(groups).groupby(y).nunique().min()
     if count < folds or fewest < 3:
         raise InputError(
-            f"{name} has {count} groups, and one class occurs in {fewest} of them. Cross-validation with {folds} "
-            f"folds needs at least {folds} groups, and each class in 3. Fewer folds need fewer groups."
+            f"{name} has {count} groups (subjects, or rows with their copies), and one class occurs in "
+            f"{fewest} of them. Cross-validation with {folds} folds needs at least {folds} groups, and each "
+            "class in 3. Fewer folds need fewer groups."
         )
 
 
@@ -161,10 +163,12 @@ def _group_folds(y: np.ndarray, groups: np.ndarray, folds: int, generator: np.ra
 
     scikit-learn's StratifiedGroupKFold can leave a fold empty, or a rare class all in one fold.
     """
-    groups, classes = pd.factorize(groups)[0], pd.factorize(y)[0]
+    groups = pd.factorize(groups)[0]
+    classes = pd.factorize(y)[0]
     shares = np.zeros((groups.max() + 1, classes.max() + 1))
     np.add.at(shares, (groups, classes), 1 / np.bincount(classes)[classes])
-    held, fold_of = np.zeros((folds, shares.shape[1])), np.empty(len(shares), np.int32)
+    held = np.zeros((folds, shares.shape[1]))
+    fold_of = np.empty(len(shares), np.int32)
     for group in np.argsort(-shares.max(axis=1) * generator.uniform(0.5, 1.5, len(shares))):
         fold_of[group] = np.argmin(held @ (shares[group] + 1e-9 * shares[group].max()))
         held[fold_of[group]] += shares[group]
@@ -185,7 +189,9 @@ def equal_folds(y: np.ndarray, protocol: Protocol, groups: np.ndarray | None = N
 
 
 @contextmanager
-def look_up(entries: Mapping[Key, Path | None]) -> Iterator[tuple[dict[Key, Any], dict[str, list[Key]]]]:
+def look_up(
+    entries: Mapping[Key, cache.Entry | None],
+) -> Iterator[tuple[dict[Key, Any], dict[str, list[Key]]]]:
     """What the cache has for each key, or None; and for each domain, the keys that are ours to compute."""
     done = {key: cache.load(entry) for key, entry in entries.items()}
     with turn() if None in done.values() else nullcontext():
@@ -212,7 +218,7 @@ def cross_validate(
     code = cache.code_digest(__file__)
     entries = {
         Key(learner, name, metric): cache.entry(
-            code, learners[learner], domain.digest, metrics[metric].digest, protocol, equal
+            [metrics[metric]], code, learners[learner], domain.digest, protocol, equal
         )
         for learner, (name, domain), metric in product(learners, domains.items(), metrics)
     }
@@ -230,11 +236,13 @@ def cross_validate(
 
 def _compute(
     domains: Mapping[str, Domain], jobs: Mapping[str, Jobs], protocol: Protocol, workers: Workers, equal: bool
-) -> Iterator[tuple[str, list[dict[str, Any]]]]:
+) -> Iterator[tuple[str, list[cache.Arrays]]]:
     """For each domain as it finishes, each job's result."""
     split = equal_folds if equal else stratified_folds
     work = {name: len(each) * (30_000 + domains[name].X.size) for name, each in jobs.items()}
-    total, hands, folds = sum(work.values()), 16 if workers.scheduler else workers.hands, {}
+    total = sum(work.values())
+    hands = 16 if workers.scheduler else workers.hands
+    folds = {}
     # A worker scores a plane once for all the repeats that it has, so a domain is shared out only if it is large.
     pieces = {name: min(ceil(2 * hands * work[name] / total), protocol.repeats) for name in jobs}
     names = sorted(jobs, key=lambda name: -work[name] / pieces[name])
@@ -266,26 +274,30 @@ def _compute(
     next(finished, None)  # lets the workers go
 
 
-def _result(repeats: list[Repeat], job: int, y: np.ndarray, tested: np.ndarray) -> dict[str, Any]:
+def _result(repeats: list[Repeat], job: int, y: np.ndarray, tested: np.ndarray) -> cache.Arrays:
+    """The predictions as bits, and each score and trait over the repeats."""
     guesses = np.array([repeat.predictions[job] for repeat in repeats])
     right = (guesses == y) & tested
     positives, negatives, both = (
         np.count_nonzero(right & rows, axis=1) / np.count_nonzero(rows, axis=1).clip(1)
         for rows in (tested & y, tested & ~y, tested)
     )
-    scores = zip((100 * both).tolist(), (50 * (positives + negatives)).tolist(), repeats, strict=True)
-    rows = [
-        {"accuracy": plain, **repeat.traits[job], "balanced": balanced} for plain, balanced, repeat in scores
-    ]
-    return {"packed": np.packbits(guesses, axis=1), "rows": rows}
+    traits = {name: np.array([each.traits[job][name] for each in repeats]) for name in repeats[0].traits[job]}
+    return {
+        "packed": np.packbits(guesses, axis=1),
+        "accuracy": 100 * both,
+        **traits,
+        "balanced": 50 * (positives + negatives),
+    }
 
 
-def _tidy(done: dict[Key, Any], domains: Mapping[str, Domain]) -> Results:
-    rows = [
-        {"learner": learner, "domain": domain, "metric": metric, "repeat": r, **row}
-        for (learner, domain, metric), each in done.items()
-        for r, row in enumerate(each["rows"])
-    ]
+def _tidy(done: dict[Key, cache.Arrays], domains: Mapping[str, Domain]) -> Results:
+    rows = []
+    for key, result in done.items():
+        scores = {name: values.tolist() for name, values in result.items() if name != "packed"}
+        for repeat in range(len(result["packed"])):
+            row = {name: values[repeat] for name, values in scores.items()}
+            rows.append(key._asdict() | {"repeat": repeat} | row)
     predictions: dict[tuple[str, str, str], np.ndarray] = {
         key: np.unpackbits(each["packed"], axis=1, count=len(domains[key.domain].y)).view(bool)
         for key, each in done.items()

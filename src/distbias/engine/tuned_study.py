@@ -40,12 +40,16 @@ def tune_fold(
     table: Encoded, scoring: Scoring, tested: np.ndarray, seed: int, trials: list[Trial]
 ) -> list[tuple[int, np.ndarray]]:
     """For each trial: the setting chosen, and the four predictions of `Tunings` for the `tested` rows."""
-    y, train, test = scoring.y, np.flatnonzero(~tested), np.flatnonzero(tested)
-    inner, jobs = thirds(train, y, seed, scoring.groups), [trial.jobs[:-1] for trial in trials]
+    y = scoring.y
+    train = np.flatnonzero(~tested)
+    test = np.flatnonzero(tested)
+    inner = thirds(train, y, seed, scoring.groups)
+    jobs = [trial.jobs[:-1] for trial in trials]
     guesses = run_splits(table, y, inner, seed, list(chain(*jobs)))
     ends = np.cumsum(list(map(len, jobs)))[:-1]
     right = [np.split(each == y[rows], ends) for each, (_, rows) in zip(guesses, inner, strict=True)]
-    chosen, finals = [], Jobs()
+    chosen = []
+    finals = Jobs()
     for trial, *parts in zip(trials, *right, strict=True):
         credit = [scoring.credit(part, rows) for part, (_, rows) in zip(parts, inner, strict=True)]
         chosen.append(choose(credit, trial.default, trial.offered))
@@ -61,7 +65,9 @@ def tune_study(study: Study, grids: Mapping[str, Grid], scoring: str = "accuracy
 
     All settings and metrics share the booleans of a split, which an estimator would make again for each fit.
     """
-    seed, folds, code = study.protocol.seed, study.protocol.folds, cache.code_digest(__file__)
+    seed = study.protocol.seed
+    folds = study.protocol.folds
+    code = cache.code_digest(__file__)
     learners: dict[str, Any] = study.learners
     plans = {
         name: candidates(grid, {key: getattr(learners[name], key) for key in grid})
@@ -69,7 +75,7 @@ def tune_study(study: Study, grids: Mapping[str, Grid], scoring: str = "accuracy
     }
     entries = {
         Key(name, place, metric): cache.entry(
-            code, learners[name], plans[name], domain.digest, checked.digest, folds, seed, scoring
+            [checked], code, learners[name], plans[name], domain.digest, folds, seed, scoring
         )
         for name, (place, domain), (metric, checked) in product(
             grids, study.domains.items(), study.distinct.items()
@@ -77,7 +83,8 @@ def tune_study(study: Study, grids: Mapping[str, Grid], scoring: str = "accuracy
     }
 
     def trial(key: Key) -> Trial:
-        learner, (settings, default, offered) = learners[key.learner], plans[key.learner]
+        learner = learners[key.learner]
+        settings, default, offered = plans[key.learner]
         variants = [*(replace(learner, **each) for each in settings), Reseeded(learner)]
         return Trial([(variant, study.metrics[key.metric]) for variant in variants], default, offered)
 
@@ -85,16 +92,21 @@ def tune_study(study: Study, grids: Mapping[str, Grid], scoring: str = "accuracy
         trials = {place: list(map(trial, keys)) for place, keys in missing.items()}
         for place, results in _compute(study, trials, scoring):
             for key, (predictions, chosen) in zip(missing[place], results, strict=True):
-                done[key] = predictions, [plans[key.learner][0][best] for best in chosen]
+                done[key] = {"predictions": predictions, "chosen": np.array(chosen)}
                 cache.store(entries[key], done[key])
-    return {key: Tunings._make([*predictions, chosen]) for key, (predictions, chosen) in done.items()}
+    tunings = {}
+    for key, result in done.items():
+        settings = plans[key.learner][0]
+        tunings[key] = Tunings._make([*result["predictions"], [settings[best] for best in result["chosen"]]])
+    return tunings
 
 
 def _compute(
     study: Study, trials: Mapping[str, list[Trial]], scoring: str
 ) -> Iterator[tuple[str, list[Any]]]:
     """For each domain as it finishes, each trial's predictions and the setting that it chose in each fold."""
-    (seed, _, folds), domains = study.protocol, {place: study.domains[place] for place in trials}
+    seed, _, folds = study.protocol
+    domains = {place: study.domains[place] for place in trials}
     fold_of = {place: outer_folds(each.y, folds, seed, each.groups) for place, each in domains.items()}
     tasks = (
         (each.table, Scoring(each.y, scoring, each.groups), fold_of[place] == fold, seed, trials[place])

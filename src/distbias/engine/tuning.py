@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import ParameterGrid, StratifiedShuffleSplit
-from sklearn.utils import _safe_indexing
+from sklearn.utils import _safe_indexing, get_tags
 
 from distbias.engine.cross_validation import Protocol, stratified_folds
 from distbias.engine.progress import progress
+from distbias.errors import InputError
 from distbias.stats.paired import coin_test
 from distbias.stats.scoring import Scoring
 
@@ -67,6 +68,19 @@ def candidates(grid: Grid, default: dict[str, Any]) -> tuple[list[dict[str, Any]
     return (settings, same[0], True) if same else ([*settings, default], len(settings), False)
 
 
+def _rows(model: BaseEstimator, X: Any, rows: np.ndarray, train: np.ndarray) -> Any:
+    """Some rows of X. A precomputed kernel or distance keeps only the columns of the training rows."""
+    if not get_tags(model).input_tags.pairwise:
+        return _safe_indexing(X, rows)
+    if not hasattr(X, "shape"):
+        X = np.asarray(X)
+    if X.shape != (X.shape[0], X.shape[0]):
+        raise InputError(
+            f"{model!r} takes a square matrix of all rows against all, and X has shape {X.shape}."
+        )
+    return _safe_indexing(_safe_indexing(X, rows), train, axis=1)
+
+
 def tune_and_test(
     classifier: BaseEstimator,
     grid: Grid | None,
@@ -80,7 +94,8 @@ def tune_and_test(
 
     def predict(setting: dict[str, Any], train: np.ndarray, test: np.ndarray) -> np.ndarray:
         model = clone(clone(classifier).set_params(**setting))
-        return model.fit(_safe_indexing(X, train), y[train]).predict(_safe_indexing(X, test))
+        model.fit(_rows(model, X, train, train), y[train])
+        return model.predict(_rows(model, X, test, train))
 
     def right(setting: dict[str, Any], train: np.ndarray, test: np.ndarray) -> np.ndarray:
         try:

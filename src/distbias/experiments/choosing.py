@@ -22,8 +22,10 @@ from distbias.metrics.checked import Checked
 from distbias.stats.matrices import by_pair, correlation, draw_counts, middle, outcome_of, pearson, resampled
 from distbias.stats.robustness import pair_counts, without_families
 
-CHOICES, RANKS = "by choices", "ranks on real candidates"
-NEEDED, NEEDED_WITHOUT = 0.85, 0.7
+CHOICES = "by choices"
+RANKS = "ranks on real candidates"
+NEEDED = 0.85
+NEEDED_WITHOUT = 0.7
 
 
 class Foretold(NamedTuple):
@@ -35,20 +37,21 @@ class Foretold(NamedTuple):
 
 
 def foretell(metrics: Mapping[str, Checked], totals: Pair) -> Foretold:
-    def compute() -> list[np.ndarray]:
-        accuracies = [
-            np.transpose([score(each, totals) for each in metrics.values()])
-            for score in (pick_accuracies, later_accuracies)
-        ]
-        return [choice_matrix(metrics.values(), totals), *accuracies]
+    def compute() -> cache.Arrays:
+        return {
+            "distances": choice_matrix(metrics.values(), totals),
+            "rule": np.transpose([pick_accuracies(each, totals) for each in metrics.values()]),
+            "tree": np.transpose([later_accuracies(each, totals) for each in metrics.values()]),
+        }
 
-    entry = cache.entry(
-        cache.code_digest(__file__), "choices", *(each.digest for each in metrics.values()), tuple(totals)
+    entry = cache.entry(metrics.values(), cache.code_digest(__file__), "choices", tuple(totals))
+    stored = cache.remember(entry, compute)
+    names = list(metrics)
+    return Foretold(
+        pd.DataFrame(stored["distances"], index=names, columns=names),
+        pd.DataFrame(stored["rule"], columns=names),
+        pd.DataFrame(stored["tree"], columns=names),
     )
-    distances, rule, tree = (
-        pd.DataFrame(each, columns=list(metrics)) for each in cache.remember(entry, compute)
-    )
-    return Foretold(distances.set_axis(list(metrics)), rule, tree)
 
 
 def rank_distances(metrics: Mapping[str, Checked], domain: Domain, seed: int) -> np.ndarray:
@@ -62,8 +65,10 @@ def rank_distances(metrics: Mapping[str, Checked], domain: Domain, seed: int) ->
 
 def predictors(study: Study, only: Sequence[str] = ()) -> dict[str, pd.DataFrame]:
     """Domains by pairs of metrics, for each rival or for `only` some."""
-    metrics, floor = study.distinct, noise_by_domain(study, "rule")[1]
-    ninth, tenth = once(lambda: by_pair(mean_of(three_points(metrics)))), by_pair(mean_areas(metrics))
+    metrics = study.distinct
+    floor = noise_by_domain(study, "rule")[1]
+    ninth = once(lambda: by_pair(mean_of(three_points(metrics))))
+    tenth = by_pair(mean_areas(metrics))
     rivals: dict[str, Callable[[str, Domain], Any]] = {
         CHOICES: lambda _, domain: by_pair(foretell(metrics, domain.totals).distances),
         "equation 9": lambda *_: ninth(),
@@ -86,18 +91,20 @@ def contest(
     study: Study, rivals: Mapping[str, pd.DataFrame], resamples: int, unseen: Sequence[str] = ()
 ) -> pd.DataFrame:
     """For each learner, outcome and rival: r over all pairs, how far to trust it, and the first rival's lead."""
-    results, seed, k, rows = study.vary(study.learners), study.protocol.seed, len(study.distinct), []
-    domains, counts = (
-        draw_counts(len(study.domains), resamples, seed),
-        pair_counts(k, resamples, seed) * (k > 3),
-    )
+    results = study.vary(study.learners)
+    seed = study.protocol.seed
+    k = len(study.distinct)
+    rows = []
+    domains = draw_counts(len(study.domains), resamples, seed)
+    counts = pair_counts(k, resamples, seed) * (k > 3)
     drawn = {name: resampled(table, domains) for name, table in rivals.items()}
     for learner in study.learners:
         for outcome, (matrix, by_domain) in outcomes(results, learner).items():
             y = resampled(by_domain, domains)
             r = {name: pearson(x, y, counts) for name, x in drawn.items()}
             for name, table in rivals.items():
-                distances, within = outcome_of(table), within_domains(table, by_domain)
+                distances = outcome_of(table)
+                within = within_domains(table, by_domain)
                 rest = without_families(distances, matrix)
                 row = {
                     "learner": learner,

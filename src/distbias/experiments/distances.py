@@ -21,11 +21,9 @@ HALF_PLANE = printed.TOTALS[0] * printed.TOTALS[1] / 2
 def _remembered(
     metrics: Mapping[str, Checked], compute: Callable[[], np.ndarray], *settings: object
 ) -> pd.DataFrame:
-    code = cache.code_digest(__file__)
-    matrix = cache.remember(
-        cache.entry(code, *(metric.digest for metric in metrics.values()), *settings), compute
-    )
-    return pd.DataFrame(matrix, index=list(metrics), columns=list(metrics))
+    entry = cache.entry(metrics.values(), cache.code_digest(__file__), *settings)
+    stored = cache.remember(entry, lambda: {"matrix": compute()})
+    return pd.DataFrame(stored["matrix"], index=list(metrics), columns=list(metrics))
 
 
 def areas_at(metrics: Mapping[str, Checked], at: Pair, totals: Pair = printed.TOTALS) -> pd.DataFrame:

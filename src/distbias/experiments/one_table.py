@@ -54,12 +54,12 @@ def examine(study: Study, alpha: float, scoring: str, tested: Tested | None = No
 def giveaways(domain: Domain) -> list[str]:
     """The columns whose values, or intervals, tell the class of nearly every row. Being missing is a value."""
     training, found = domain.whole("intervals", 0), []
-    for column, codes in zip(domain.X, training.codes.T, strict=True):
+    for column, codes in zip(domain.table.columns, training.codes.T, strict=True):
         p, n = (np.bincount(codes[rows], minlength=int(codes.max()) + 1) for rows in (domain.y, ~domain.y))
         positive = p / p.sum() >= n / n.sum()
         told = min(p[positive].sum() / p.sum(), n[~positive].sum() / n.sum())
         if told >= GIVES_AWAY and 3 * np.count_nonzero(p + n) <= len(
             codes
         ):  # values that never repeat tell nothing
-            found.append(str(column))
-    return found
+            found.append(column.name)
+    return list(dict.fromkeys(found))

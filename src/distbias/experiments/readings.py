@@ -19,7 +19,7 @@ from distbias.experiments.distances import mean_of, printed_areas, three_points
 from distbias.experiments.noise import other_seeds
 from distbias.geometry.area import distance
 from distbias.geometry.isometrics import contour
-from distbias.learners.rule import RuleLearner
+from distbias.learners.rule import PaperRuleLearner, RuleLearner
 from distbias.stats.robustness import appraise
 
 # Each changes one thing. Where a run has that setting already, the default reading takes its place.
@@ -41,7 +41,7 @@ def other_readings(rule: RuleLearner) -> dict[str, RuleLearner]:
     for name, change in READINGS.items():
         ((setting, value),) = change.items()
         if getattr(rule, setting) == value:
-            value = getattr(RuleLearner(), setting)
+            value = getattr(PaperRuleLearner(), setting)
             name = f"{setting} = {value}"
         readings[name] = replace(rule, **{setting: value})
     return readings

@@ -1,5 +1,6 @@
 """Is a difference real? Salzberg's (1997) protocol, for any classifiers on one table and for a whole study."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations, product
@@ -12,15 +13,14 @@ from sklearn.base import BaseEstimator
 from sklearn.model_selection import StratifiedKFold, train_test_split
 from sklearn.utils import check_random_state, column_or_1d
 
+from distbias.data.copies import join_copies
 from distbias.engine.cross_validation import Domain, Key, check_groups
-from distbias.engine.folds import BASELINE
+from distbias.engine.folds import BASELINE, Jobs, run_splits
 from distbias.engine.study import Study
 from distbias.engine.tuned_study import tune_study
 from distbias.engine.tuning import Grid, outer_folds, tune_and_test
-from distbias.errors import InputError, unknown
+from distbias.errors import InputError, InputWarning, unknown
 from distbias.experiments.noise import draws
-from distbias.learners.estimators import LearnerClassifier
-from distbias.metrics.checked import Checked
 from distbias.stats.corrected import corrected_pairs, robustly
 from distbias.stats.paired import ADJUSTMENTS, TESTS, adjust, pairwise
 from distbias.stats.scoring import SCORINGS, Scoring
@@ -37,6 +37,7 @@ class Comparison:
     pairs: pd.DataFrame  # a row of tests for each pair
     predictions: pd.DataFrame  # one for each example and classifier
     chosen: dict[str, list[dict[str, Any]]]  # the tuned settings in each fold
+    summary: str = ""  # says so, if copies of rows were kept together
 
 
 def compare_classifiers(
@@ -60,6 +61,9 @@ def compare_classifiers(
     learner's own randomness for a difference. So a difference is ``robust`` only if it also survives Nadeau and
     Bengio's corrected t-test on the folds.
 
+    Copies of a row that chance cannot explain share a fold, as a subject's rows do. A warning and the result's
+    ``summary`` then say so.
+
     Settings are tried on each third of a training set, after training on the other two. A classifier keeps its
     own setting unless the best one wins on all three thirds, and by the binomial test at 0.05. If its own is not
     in the grid, the best one is used unless it loses that clearly.
@@ -69,7 +73,8 @@ def compare_classifiers(
     classifiers : dict
         Two or more classifiers, by name.
     X, y
-        The data, with any number of classes that the classifiers take.
+        The data, with any number of classes that the classifiers take. For classifiers that take a precomputed
+        kernel or distance, X is the square matrix of all rows against all.
     tune : dict, optional
         For a classifier's name, the settings to try, as ``{"parameter": [values]}``.
     folds : int
@@ -105,7 +110,8 @@ def compare_classifiers(
     >>> found.pairs["robust"].tolist()
     [True]
     """
-    tune, y = tune or {}, np.asarray(pd.Series(column_or_1d(y)).infer_objects())
+    tune = tune or {}
+    y = np.asarray(pd.Series(column_or_1d(y)).infer_objects())
     if not isinstance(classifiers, Mapping) or len(classifiers) < 2:
         raise InputError("A comparison needs a dict of at least two classifiers, by name.")
     if (rows := X.shape[0] if hasattr(X, "shape") else len(X)) != len(y):
@@ -127,7 +133,12 @@ def compare_classifiers(
         if isinstance(random_state, Integral)
         else check_random_state(random_state).randint(2**31)
     )
-    judge = Scoring(y, scoring, None if groups is None else _numbered(groups, y, folds))
+    groups, summary = join_copies(X, None if groups is None else _numbered(groups, y))
+    if groups is not None:
+        check_groups("The table", y, groups, folds)
+    if summary:
+        warnings.warn(summary, InputWarning, stacklevel=2)
+    judge = Scoring(y, scoring, groups)
     outcomes = {
         name: tune_and_test(model, tune.get(name), X, y, folds, seed, judge)
         for name, model in classifiers.items()
@@ -148,10 +159,11 @@ def compare_classifiers(
         pairs,
         predictions,
         {name: outcome.chosen for name, outcome in outcomes.items()},
+        summary,
     )
 
 
-def _numbered(groups: Any, y: np.ndarray, folds: int) -> np.ndarray:
+def _numbered(groups: Any, y: np.ndarray) -> np.ndarray:
     groups = np.asarray(groups)
     if groups.ndim != 1 or len(groups) != len(y):
         raise InputError(
@@ -162,12 +174,7 @@ def _numbered(groups: Any, y: np.ndarray, folds: int) -> np.ndarray:
         raise InputError(
             f"groups is missing for {(numbers < 0).sum()} rows. Give each a subject, or drop them."
         )
-    check_groups("The table", y, numbers, folds)
     return numbers
-
-
-def estimator(study: Study, learner: str, metric: Checked) -> LearnerClassifier:
-    return LearnerClassifier(study.learners[learner], metric, study.protocol.seed)
 
 
 class Tested(NamedTuple):
@@ -187,20 +194,21 @@ def compare_metrics(
 
     With `one_split`, the models are tuned as Salzberg describes.
     """
-    seed, folds = study.protocol.seed, study.protocol.folds
+    seed = study.protocol.seed
+    folds = study.protocol.folds
     tuned = tune_study(study, {learner: GRIDS[learner] for learner in learners}, scoring)
     judges = {name: Scoring(domain.y, scoring, domain.groups) for name, domain in study.domains.items()}
     fold_of = {name: outer_folds(judge.y, folds, seed, judge.groups) for name, judge in judges.items()}
-    accuracy, counted, corrected = {}, {}, []
+    accuracy = {}
+    counted = {}
+    corrected = []
     noise: list[Any] = []
     for learner, (name, judge) in product(learners, judges.items()):
         runs = {metric: tuned[Key(learner, name, metric)] for metric in study.distinct}
         guesses = {metric: run.one_split if one_split else run.tuned for metric, run in runs.items()}
         correct = pd.DataFrame(guesses | {BASELINE: _majority(judge.y, fold_of[name])}).eq(judge.y, axis=0)
-        accuracy[learner, name], counted[learner, name] = (
-            judge.scores(correct),
-            pairwise(correct, scoring=judge),
-        )
+        accuracy[learner, name] = judge.scores(correct)
+        counted[learner, name] = pairwise(correct, scoring=judge)
         corrected.append(corrected_pairs(correct, fold_of[name], judge))
         luck = {
             m: 100 * abs(judge.worth(r.default == judge.y).mean() - judge.worth(r.reseeded == judge.y).mean())
@@ -261,7 +269,8 @@ def disjoint_samples(study: Study, domain: Domain, each: int = 5) -> pd.DataFram
 
     Returns a column of `each` rule accuracies for each metric, or no rows if the domain is too small.
     """
-    metrics, seed = list(study.distinct), study.protocol.seed
+    metrics = list(study.distinct)
+    seed = study.protocol.seed
     accuracy: dict[str, list[float]] = {metric: [] for metric in metrics}
     if domain.groups is None and min(domain.totals) >= 6 * each * len(metrics):
         blocks = StratifiedKFold(each * len(metrics), shuffle=True, random_state=seed).split(
@@ -271,6 +280,7 @@ def disjoint_samples(study: Study, domain: Domain, each: int = 5) -> pd.DataFram
             train, test = train_test_split(
                 block, test_size=1 / 3, stratify=domain.y[block], random_state=seed
             )
-            model = estimator(study, "rule", study.metrics[metric]).fit(domain.X.iloc[train], domain.y[train])
-            accuracy[metric].append(100 * model.score(domain.X.iloc[test], domain.y[test]))
+            jobs: Jobs = [(study.rule, study.metrics[metric])]
+            (predicted,) = run_splits(domain.table, domain.y, [(train, test)], seed, jobs)
+            accuracy[metric].append(100 * np.mean(predicted == domain.y[test]))
     return pd.DataFrame(accuracy)

@@ -12,18 +12,21 @@ from distbias.engine.study import Study
 from distbias.experiments.noise import again
 from distbias.metrics.catalogue import families
 
-SIZE, RATIOS, DRAWS = 200, (1, 3, 9, 19), 5
+SIZE = 200
+RATIOS = (1, 3, 9, 19)
+DRAWS = 5
 MEASURES = ["accuracy difference", "balanced accuracy difference", "disagreement"]
 
 
 def subsample(domain: Domain, ratio: int, seed: list[int]) -> Domain:
     """`SIZE` examples, with `ratio` of the larger class to each of the smaller."""
-    generator, rare = np.random.default_rng(seed), SIZE // (ratio + 1)
+    generator = np.random.default_rng(seed)
+    rare = SIZE // (ratio + 1)
     smaller, larger = sorted((np.flatnonzero(domain.y), np.flatnonzero(~domain.y)), key=len)
     rows = np.sort(
         np.r_[generator.choice(smaller, rare, False), generator.choice(larger, SIZE - rare, False)]
     )
-    return Domain(domain.X.iloc[rows], domain.y[rows], domain.classes)
+    return replace(domain, X=domain.X.iloc[rows], y=domain.y[rows])
 
 
 def skew_effects(study: Study, learners: tuple[str, ...] = ("rule", "tree")) -> pd.DataFrame:
@@ -60,7 +63,8 @@ def skew_effects(study: Study, learners: tuple[str, ...] = ("rule", "tree")) -> 
 def skew_changes(effects: pd.DataFrame) -> pd.DataFrame:
     """From the balanced ratio to the most skewed: each measure, its floor, and its change with a t interval over
     the domains. One row has all metrics, and one is without each family."""
-    names, rows = effects["metric_a"].unique(), []
+    names = effects["metric_a"].unique()
+    rows = []
     for (learner, part), measure, (family, members) in product(
         effects.groupby("learner"), MEASURES, ({"": []} | families(names)).items()
     ):
@@ -70,7 +74,8 @@ def skew_changes(effects: pd.DataFrame) -> pd.DataFrame:
         means = kept.pivot_table(measure, [kept["metric_a"] == kept["metric_b"], "domain"], "ratio")[
             [RATIOS[0], RATIOS[-1]]
         ]
-        between, floor = means.xs(False), means.xs(True)
+        between = means.xs(False)
+        floor = means.xs(True)
         change = between[RATIOS[-1]] - between[RATIOS[0]]
         reach = stats.t.isf(0.025, len(change) - 1) * change.sem()
         mean = change.mean()
@@ -93,5 +98,6 @@ def skew_changes(effects: pd.DataFrame) -> pd.DataFrame:
 
 def most_contrary(changes: pd.DataFrame) -> pd.DataFrame:
     """Of one measure's rows, that without the family which speaks most against the change seen with all metrics."""
-    whole, rest = changes[changes["without"] == ""], changes[changes["without"] != ""]
+    whole = changes[changes["without"] == ""]
+    rest = changes[changes["without"] != ""]
     return rest.nsmallest(1, "low") if whole["change"].item() > 0 else rest.nlargest(1, "high")

@@ -62,9 +62,8 @@ def only_at(metric: Checked, lopsided: bool) -> Checked:
             return (metric if np.all(mine) else gini)(p, n, P, N)
         return np.where(mine, metric(p, n, P, N), gini(p, n, P, N))
 
-    return Checked(
-        mixed, metric.name, metric.digest and f"{metric.digest} {lopsided} {code_digest(__file__)}"
-    )
+    digest = metric.digest and f"{metric.digest} {lopsided} {code_digest(__file__)}"
+    return Checked(mixed, metric.name, digest, metric.lasting)
 
 
 def tree_experiments(study: Study) -> pd.DataFrame:

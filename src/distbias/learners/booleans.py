@@ -1,7 +1,7 @@
 """Section 4.1's first step: a boolean for each nominal value, and for each interval of a numeric column."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -17,7 +17,7 @@ Encoding = Literal["intervals", "thresholds"]
 
 class Column(NamedTuple):
     name: str
-    kind: str  # numeric, nominal or flag
+    kind: str  # numeric, nominal, flag, or gap: whether the column of this name is missing
     values: tuple[str, ...] = ()
 
 
@@ -28,6 +28,8 @@ class Encoded:
     columns: list[Column]
     codes: np.ndarray
     numbers: dict[int, np.ndarray]
+    # For each column of the kind gap, the one that it is about.
+    gaps: dict[int, int] = field(default_factory=dict)
 
     @cached_property
     def orders(self) -> dict[int, np.ndarray]:
@@ -42,9 +44,19 @@ class Encoded:
         return {name: value for name, value in vars(self).items() if name != "ordered"}
 
 
+def _tells_the_class(missing: np.ndarray, y: np.ndarray) -> bool:
+    """Whether χ² is beyond chance at the level 0.001 or, in a table too small for that, as high as it can be."""
+    spread = missing.var() * y.var()
+    if not spread:
+        return False
+    covariance = np.mean(missing & y) - missing.mean() * y.mean()
+    chi_squared = len(y) * covariance**2 / spread
+    return bool(chi_squared > min(10.83, len(y) - 0.01))
+
+
 @dataclass
 class Booleans:
-    """The booleans of one training set. A missing value makes all of its column's booleans false."""
+    """The booleans of one training set. A missing value makes all of its own column's booleans false."""
 
     columns: list[Column]
     cuts: dict[int, np.ndarray]
@@ -57,7 +69,7 @@ class Booleans:
         """Find the cuts on `rows` alone. Also returns the codes of all rows."""
         training = np.zeros(len(y), bool)
         training[rows] = True
-        codes = table.codes.copy(order="F") if table.numbers else table.codes
+        codes = table.codes.copy(order="F") if table.numbers or table.gaps else table.codes
         cuts, roles, weight = {}, catlett.roles(y, training), weights.positive / weights.negative
         for j, x in table.numbers.items():
             column = x, table.orders[j], table.ordered[j], roles, codes[:, j]
@@ -69,6 +81,10 @@ class Booleans:
             cuts[j] = catlett.cut(
                 *column, weight, 2 if few else catlett.FEWEST_EXAMPLES, catlett.x_log_x(len(y))
             )
+        for gap, j in table.gaps.items():
+            uncut = j in cuts and not len(cuts[j])
+            if not uncut and not _tells_the_class(codes[rows, gap] > 0, y[rows]):
+                codes[:, gap] = 0  # a boolean that covers nothing is never chosen
         booleans = cls(table.columns, cuts, encoding == "thresholds")
         if len(y) * int(booleans.first[-1]) > MOST_BITS:
             raise InputError(
@@ -87,7 +103,7 @@ class Booleans:
     @cached_property
     def first(self) -> np.ndarray:
         """The number of each column's first boolean, and last the number of booleans."""
-        widths = [1 if column.kind == "flag" else len(column.values) for column in self.columns]
+        widths = [1 if column.kind in ("flag", "gap") else len(column.values) for column in self.columns]
         for j, cuts in self.cuts.items():
             widths[j] = len(cuts) + 1 if len(cuts) else 0
         return np.cumsum([0, *widths])
@@ -137,6 +153,8 @@ class Booleans:
         name, kind, values = self.columns[j]
         if kind == "flag":
             return f"not {name}" if negated else name
+        if kind == "gap":
+            return f"{name} is not missing" if negated else f"{name} is missing"
         if kind == "nominal":
             return f"{name} {'≠' if negated else '='} {values[k]}"
         cuts = [f"{cut:.15g}" for cut in self.cuts[j]]

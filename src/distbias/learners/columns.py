@@ -8,6 +8,7 @@ from pandas.api.types import infer_dtype
 
 from distbias.errors import InputError
 from distbias.learners.booleans import Column, Encoded
+from distbias.learners.labels import as_label, label_codes
 
 NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 MOST_VALUES = 2**16 - 1
@@ -18,31 +19,44 @@ class Columns:
     """The columns of the table that a learner was fitted on."""
 
     columns: list[Column]
+    gaps: tuple[int, ...] = ()  # the columns that also get a boolean for being missing
 
     @classmethod
-    def of(cls, X: pd.DataFrame | np.ndarray) -> "Columns":
+    def of(cls, X: pd.DataFrame | np.ndarray, mark_gaps: bool = False) -> "Columns":
         names = map(str, X.columns) if isinstance(X, pd.DataFrame) else (f"x{j}" for j in range(X.shape[1]))
         if _all_flags(X):
             return cls([Column(name, "flag") for name in names])
-        return cls([_describe(name, values) for name, values in zip(names, _series(X), strict=True)])
+        series = _series(X)
+        columns = [_describe(name, values) for name, values in zip(names, series, strict=True)]
+        gaps = [j for j, values in enumerate(series) if mark_gaps and values.hasnans]
+        return cls(columns, tuple(gaps))
 
     def encode(self, X: pd.DataFrame | np.ndarray) -> Encoded:
         if _all_flags(X) and all(column.kind == "flag" for column in self.columns):
             return Encoded(self.columns, np.ascontiguousarray(X).view(np.uint8), {})
-        wide = any(len(column.values) > 255 for column in self.columns)
-        codes, numbers = np.zeros(X.shape, np.uint16 if wide else np.uint8, order="F"), {}
-        for j, (column, values) in enumerate(zip(self.columns, _series(X), strict=True)):
+        # The gaps come last, so that they lose every tie.
+        columns = self.columns + [Column(self.columns[j].name, "gap") for j in self.gaps]
+        wide = any(len(column.values) > 255 for column in columns)
+        codes = np.zeros((len(X), len(columns)), np.uint16 if wide else np.uint8, order="F")
+        numbers = {}
+        series = _series(X)
+        for j, (column, values) in enumerate(zip(self.columns, series, strict=True)):
             if column.kind == "numeric":
                 numbers[j] = _numbers(column.name, values)
             elif column.kind == "flag":
-                codes[:, j] = values.isin([True, "True"])
+                codes[:, j] = _flags(column.name, values)
             else:
-                seen, distinct = pd.factorize(values)
-                code = {value: i + 1 for i, value in enumerate(column.values)}
-                if set(code) <= {"False", "True"}:  # booleans with gaps often come back as 0 and 1
-                    code |= {"0": code.get("False", 0), "1": code.get("True", 0)}
-                codes[:, j] = np.array([code.get(_text(value), 0) for value in distinct] + [0])[seen]
-        return Encoded(self.columns, codes, numbers)
+                codes[:, j] = label_codes(column.name, column.values, values)
+        gaps = dict(enumerate(self.gaps, start=len(self.columns)))
+        for place, j in gaps.items():
+            codes[:, place] = series[j].isna()
+        return Encoded(columns, codes, numbers, gaps)
+
+
+def _flags(name: str, values: pd.Series) -> np.ndarray:
+    if values.dtype == np.bool_:
+        return values.to_numpy()
+    return label_codes(name, ("False", "True"), values) == 2
 
 
 def _all_flags(X: pd.DataFrame | np.ndarray) -> bool:
@@ -53,11 +67,6 @@ def _all_flags(X: pd.DataFrame | np.ndarray) -> bool:
 
 def _series(X: pd.DataFrame | np.ndarray) -> list[pd.Series]:
     return [values for _, values in pd.DataFrame(X, copy=False).items()]
-
-
-def _text(value: object) -> str:
-    """A nominal value as text. 2.0 is 2: a column of whole numbers turns into floats when one is missing."""
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
 def _describe(name: str, values: pd.Series) -> Column:
@@ -79,7 +88,7 @@ def _describe(name: str, values: pd.Series) -> Column:
             f"Column {name!r} has {len(distinct):,} distinct values, and the limit is {MOST_VALUES:,}. "
             "If it is an identifier, drop it."
         )
-    return Column(name, "nominal", tuple(sorted(set(map(_text, distinct)))))
+    return Column(name, "nominal", tuple(sorted(set(map(as_label, distinct)))))
 
 
 def _numbers(name: str, values: pd.Series) -> np.ndarray:

@@ -78,7 +78,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):
             seed = check_random_state(seed).randint(2**31)
         X = self._table(X, reset=True)
         positive = self._labels(y, len(X))
-        self.columns_ = Columns.of(X)
+        self.columns_ = Columns.of(X, mark_gaps=True)
         if isinstance(self.class_weight, dict):
             settings["class_weight"] = self._weights()
         encoding, class_weight = preparation(learner := self._learner(settings))
@@ -97,8 +97,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):
         """For each row, the probabilities of the two ``classes_``.
 
         They are the classes' weighted shares in the row's leaf, or on its side of the rule, after adding one
-        example of each. The predicted class always gets more than a half. So where ``uncovered="opposite"``
-        overrules the uncovered examples' majority, they get just over a half, and not their share.
+        example of each. `predict` gives the likelier class, unless a rule was asked for ``uncovered="opposite"``.
         """
         packed = self._packed(X)
         positive = self.model_.probability(*packed)  # type: ignore[attr-defined]
@@ -127,10 +126,14 @@ class _Classifier(ClassifierMixin, BaseEstimator):
         return self.booleans_.pack(codes, np.arange(len(codes))), len(codes)
 
     def _weights(self) -> tuple[float, ...]:
-        """Of the positive class and the negative. A class that the dict does not name has 1."""
+        """Of the positive class and the negative. A class that the dict does not name has 1.
+
+        As in scikit-learn, it may name an absent class, unless it omits a present one: that looks like a slip.
+        """
         classes = self.classes_.tolist()
+        complete = all(name in self.class_weight for name in classes)
         for name, weight in self.class_weight.items():
-            if name not in classes:
+            if name not in classes and not complete:
                 raise unknown("class in class_weight:", name, classes)
             if not (isinstance(weight, Real) and 0 < float(weight) < inf):
                 raise InputError(f"The class_weight of {name!r} must be a number above 0, not {weight!r}.")
@@ -260,7 +263,7 @@ class SingleRuleClassifier(_Classifier):
     elimination : str
         {elimination} A bound is the most that an expression's refinements could score.
     uncovered : str
-        {uncovered}
+        {uncovered} The first is our reading of the paper, and can be far worse than guessing.
     encoding : str
         {encoding}
     class_weight : "balanced" or dict, optional

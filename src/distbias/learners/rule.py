@@ -1,10 +1,12 @@
 """The single-rule learner of Figure 4 and section 4.1. A single feature is a rule of length one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from distbias.errors import InputError
 from distbias.geometry.plane import region
 from distbias.learners import bits
 from distbias.learners.base import ENCODING, WEIGHT, setting
@@ -17,6 +19,10 @@ from distbias.metrics.checked import Checked, beats
 Uncovered = Literal["opposite", "majority"]
 Validation = Literal["metric", "accuracy"]
 Elimination = Literal["parent", "bound"]
+
+UNCOVERED = "Uncovered examples get the `opposite` class, or their `majority`"
+MANY_LABELS = 100  # in one column
+MOST_LABELS = 1000  # in such columns together, if a rule may have any length
 
 
 @dataclass
@@ -44,11 +50,9 @@ class Rule:
 
     def probability(self, packed: np.ndarray, rows: int) -> np.ndarray:
         p, n, P, N = self.counts
-        covered, rest = (
-            self.weights.probability(p, n, self.then),
-            self.weights.probability(P - p, N - n, self.otherwise),
-        )
-        return np.array([rest, covered])[self._holds(packed, rows).astype(int)]
+        covered = self.weights.probability(p, n, self.then)
+        uncovered = self.weights.probability(P - p, N - n, self.otherwise)
+        return np.where(self._holds(packed, rows), covered, uncovered)
 
     def _holds(self, packed: np.ndarray, rows: int) -> np.ndarray:
         return bits.satisfies(packed, rows, np.array(self.expression.literals, np.int64))
@@ -80,9 +84,7 @@ class RuleLearner:
     elimination: Elimination = setting(
         "parent", "Drop what does not beat its `parent`, or has no better `bound`"
     )
-    uncovered: Uncovered = setting(
-        "opposite", "Uncovered examples get the `opposite` class, or their `majority`"
-    )
+    uncovered: Uncovered = setting("majority", UNCOVERED)
     encoding: Encoding = setting(*ENCODING)
     class_weight: ClassWeight | None = setting(*WEIGHT)
 
@@ -91,7 +93,16 @@ class RuleLearner:
         return self.validation_fraction
 
     def learn(self, training: Training, metric: Checked) -> Rule:
-        (grown, held), metric = training.split(self.validation_fraction), training.weighted(metric)
+        rule = self._find(training, metric)
+        if self.uncovered == "majority":  # of all the examples, as the probabilities are
+            rule.then, rule.otherwise = self._classes(rule.counts, training.weights)
+        return rule
+
+    def _find(self, training: Training, metric: Checked) -> Rule:
+        self._check_labels(training.booleans)
+        grown, held = training.split(self.validation_fraction)
+        metric = training.weighted(metric)
+        weights = training.weights
         path = training.search(
             search, self.validation_fraction, metric, self.beam_width, self.max_length, self.elimination
         )
@@ -100,7 +111,7 @@ class RuleLearner:
             [each.literals + (-1,) * (len(expressions) - len(each.literals)) for each in expressions]
         )
         p, n = bits.coverage(held.bits, held.split, held.everything.mask, padded)
-        classes = [self._classes(each, grown, training.weights) for each in expressions]  # (13)
+        classes = [self._classes((each.p, each.n, grown.P, grown.N), weights) for each in expressions]  # (13)
 
         # (14) Of the best rules of each length, the best on the held-back examples; on a tie, the shorter.
         if len(expressions) == 1 or not (held.P and held.N):
@@ -108,27 +119,46 @@ class RuleLearner:
         elif self.validation == "metric":
             scores = metric(p, n, held.P, held.N)
         else:
-            (then, otherwise), (up, down) = np.transpose(classes), training.weights
-            scores = np.where(then, up * p, down * n) + np.where(
-                otherwise, up * (held.P - p), down * (held.N - n)
-            )
+            then, otherwise = np.transpose(classes)
+            covered = np.where(then, weights.positive * p, weights.negative * n)
+            uncovered = np.where(otherwise, weights.positive * (held.P - p), weights.negative * (held.N - n))
+            scores = covered + uncovered
         k = beats(scores.max(), scores).argmin()
+        then, otherwise = classes[k]
         return Rule(
-            expressions[k],
-            classes[k][0],
-            classes[k][1],
-            grown.P,
-            grown.N,
-            path,
-            (p[k], n[k], held.P, held.N),
-            training.weights,
+            expressions[k], then, otherwise, grown.P, grown.N, path, (p[k], n[k], held.P, held.N), weights
         )
 
-    def _classes(self, expression: Expression, grown: bits.Sample, weights: Weights) -> tuple[bool, bool]:
-        then = bool(weights.lead(expression.p, expression.n) >= 0)
+    def _classes(self, counts: Iterable[float], weights: Weights) -> tuple[bool, bool]:
+        """Whether the covered examples are called positive, and whether the others are."""
+        p, n, P, N = counts
+        then = bool(weights.lead(p, n) >= 0)
         if self.uncovered == "opposite":
             return then, not then
-        return then, bool(weights.lead(grown.P - expression.p, grown.N - expression.n) >= 0)
+        return then, bool(weights.lead(P - p, N - n) >= 0)
+
+    def _check_labels(self, booleans: Booleans) -> None:
+        """A rule can shed labels one by one, and try them all at each step. So its time grows as their square."""
+        wide = [column for column in booleans.columns if len(column.values) > MANY_LABELS]
+        labels = sum(len(column.values) for column in wide)
+        steps = min(labels, self.max_length or labels)
+        if labels * steps > MOST_LABELS**2:
+            names = ", ".join(repr(column.name) for column in wide[:5])
+            raise InputError(
+                f"With the {labels:,} labels of {names}, a rule could grow for minutes, by one label at a time. "
+                f"Set max_length to {max(MOST_LABELS**2 // labels, 1)} or less, group the rare labels, "
+                "or drop such columns."
+            )
+
+
+@dataclass(frozen=True)
+class PaperRuleLearner(RuleLearner):
+    """As the chapters read the paper: uncovered examples get the opposite class, and line 13 is the last word."""
+
+    uncovered: Uncovered = setting("opposite", UNCOVERED)
+
+    def learn(self, training: Training, metric: Checked) -> Rule:
+        return self._find(training, metric)
 
 
 def single_feature(

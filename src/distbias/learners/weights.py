@@ -23,12 +23,13 @@ class Weights(NamedTuple):
         lead = self.positive * p - self.negative * n
         return lead * (abs(lead) > TIE * self.negative * n)
 
-    def probability(self, p: Values, n: Values, positive: Values) -> Values:
-        """The positives' share of the weight, with Laplace's correction, and on the side of the predicted class."""
+    def probability(self, p: Values, n: Values, positive: Values) -> np.ndarray:
+        """The positives' share of the weight, with Laplace's correction. A tie leans to the predicted class."""
         size = p + n
         share = self.positive * p / np.maximum(self.positive * p + self.negative * n, 1e-300)
         chance = (size * share + 1) / (size + 2)
-        return np.where(positive, np.maximum(chance, 0.5 + 1e-6), np.minimum(chance, 0.5 - 1e-6))
+        tied = np.where(positive, 0.5 + 1e-12, 0.5 - 1e-12)
+        return np.where(self.lead(p, n) == 0, tied, chance)
 
 
 EVEN = Weights(1.0, 1.0)

@@ -1,6 +1,6 @@
 """Metrics, and look-up by name. A metric is a function `metric(p, n, P, N) -> score`; higher is better."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from importlib import import_module
 from math import inf
@@ -97,7 +97,15 @@ def _built_in(spec: Spec) -> Checked:
     for key, value in getattr(function, "arguments", {}).items():
         if type(value) not in (int, float) or not 0 <= value < inf:
             raise InputError(f"In {name}, {key} must be a number, 0 or more.")
-    return Checked(function, name, digest=name)
+    return Checked(function, name, digest=name, lasting=True)
+
+
+def _source(metric: Checked) -> str:
+    return metric.source_digest if isinstance(metric, FileMetric) else metric.name
+
+
+def from_files(metrics: Mapping[str, Checked]) -> dict[str, FileMetric]:
+    return {name: metric for name, metric in metrics.items() if isinstance(metric, FileMetric)}
 
 
 def named_metrics(specs: Iterable[str]) -> dict[str, Checked]:
@@ -110,7 +118,7 @@ def named_metrics(specs: Iterable[str]) -> dict[str, Checked]:
             other.function == function and other.file != file for other, _ in found
         )
         name = f"{PureWindowsPath(file).name}:{metric.name}" if file and clashes else metric.name
-        if name in metrics and metrics[name].digest != metric.digest:
+        if name in metrics and _source(metrics[name]) != _source(metric):
             raise InputError(f"Two metrics are both called {name!r}. Rename a file or a function.")
         metrics[name] = metric
     return metrics

@@ -24,22 +24,64 @@ def beats(a: Values, b: Values) -> Values:
 class Checked:
     """A metric that takes arrays and returns one finite number for each point, or says what is wrong.
 
-    `digest` identifies the function's code for the cache. Results of a metric without one are not cached.
+    `digest` names its results in the cache, and without one they are not cached. Only a `lasting` metric's
+    results are kept between runs: a user's function may read anything, so no digest can vouch for it.
     """
 
-    def __init__(self, function: Metric, name: str, digest: str | None = None) -> None:
-        self.function, self.name, self.digest = function, name, digest
+    lasting = False
+    _largest = 0.0  # the most examples of a plane on which its scores were seen to repeat
+
+    def __init__(self, function: Metric, name: str, digest: str | None = None, lasting: bool = False) -> None:
+        self.function = function
+        self.name = name
+        self.digest = digest
+        self.lasting = lasting
         self._noise = 0.0
         self._vectorised = self._takes_arrays()
         scores = self(_p, _n, _P, _N)
-        if not np.allclose(self(_p[5:7], _n[5:7], _P[5:7], _N[5:7]), scores[5:7], rtol=1e-9, atol=0):
-            raise self._error(
-                "gives a point another score when it is asked about other points too. "
-                "Use elementwise functions, such as np.maximum in place of np.max, and no randomness."
-            )
+        self._try_larger_planes(scores)
         self._noise = 1e-13 * np.abs(scores).max()
+        self._largest = 0.0  # so that the first plane of real work is checked too
+
+    def _try_larger_planes(self, scores: np.ndarray) -> None:
+        """Scores must repeat on each, and differ on one: a metric may well give 0 to all that covers little."""
+        tied = _all_tie(scores)
+        for scale in (30, 1000):
+            point = scale * _p, scale * _n, scale * _P, scale * _N
+            try:
+                larger = self._scores(*point)
+            except InputError:  # which matters only if such a plane is ever used
+                return
+            self._check_repeats(point, larger)
+            tied = tied and _all_tie(larger)
+        if tied:
+            raise self._error(
+                f"cannot tell expressions apart: its scores run only from {scores.min():.15g} to "
+                f"{scores.max():.15g}, and scores that agree to 11 digits tie. Make it depend on p and n, "
+                "and take away any large constant."
+            )
+
+    def _check_repeats(self, point: tuple[Values, ...], scores: np.ndarray) -> None:
+        """Ask again about a few of the points."""
+        third = scores.size // 3
+        for some in (slice(third, third + 2), slice(third, None, scores.size // 8 + 1)):
+            again = self._scores(*(np.broadcast_to(x, scores.shape).flat[some] for x in point))
+            if np.abs(again - scores.flat[some]).max() > 1e-9 * np.abs(scores).max():
+                raise self._error(
+                    "gives a point another score when it is asked again, or about other points too. "
+                    "Use elementwise functions, such as np.maximum in place of np.max, and no randomness."
+                )
 
     def __call__(self, p: Values, n: Values, P: Values, N: Values) -> Values:
+        scores = self._scores(p, n, P, N)
+        if scores.size > 1:
+            size = P + N if isinstance(P, float) and isinstance(N, float) else np.add(P, N).max()
+            if size > self._largest:
+                self._check_repeats((p, n, P, N), scores)
+                self._largest = size
+        return scores
+
+    def _scores(self, p: Values, n: Values, P: Values, N: Values) -> np.ndarray:
         p, n = np.asarray(p, dtype=float), np.asarray(n, dtype=float)
         if p.shape != n.shape:
             p, n = np.broadcast_arrays(p, n)
@@ -79,7 +121,7 @@ class Checked:
                 return np.asarray(function(*copies), dtype=float)
         except (InputError, MemoryError):
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise self._error(f"failed with {type(error).__name__}: {error}") from error
 
     def _takes_arrays(self) -> bool:
@@ -100,7 +142,7 @@ class Checked:
         for point in zip(*(array.ravel().tolist() for array in arrays), strict=True):
             try:
                 scores.append(float(self.function(*point)))
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 raise self._error(
                     f"failed at {_place(*point)} with {type(error).__name__}: {error}. It must take "
                     "(p, n, P, N) as floats, which may be fractional, and return a number on the whole plane, also "
@@ -113,6 +155,11 @@ class Checked:
 
     def __repr__(self) -> str:
         return f"<metric {self.name}>"
+
+
+def _all_tie(scores: np.ndarray) -> bool:
+    """Whether there is room for under 10,000 scores that do not tie."""
+    return bool(np.ptp(scores) <= 10_000 * TIE * np.abs(scores).max())
 
 
 def _place(p: float, n: float, P: float, N: float) -> str:

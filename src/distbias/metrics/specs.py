@@ -79,7 +79,7 @@ def member(family: Callable[..., Any], spec: Spec) -> tuple[Metric, str]:
     name = f"{spec.function}({listed})" if given else spec.function
     try:
         return Member(family, given) if is_metric else family(**given), name
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise InputError(f"The metric {name} failed with {type(error).__name__}: {error}") from error
 
 

@@ -61,8 +61,11 @@ def q2(p: Values, n: Values, P: Values, N: Values) -> Values:
 @built_in("S-Bayesian", "#EE3377", "odds", PACKAGE)
 @either_class
 def s_bayesian(p: Values, n: Values, P: Values, N: Values) -> Values:
-    """The class's share among the covered, less its share among the rest: $p/c - (P - p)/(T - c)$."""
-    return ratio(p, p + n) - ratio(P - p, (P - p) + (N - n))
+    """The class's share among the covered, less its share among the rest: $p/c - (P - p)/(T - c)$, or 0 if
+    either side is empty."""
+    covered = p + n
+    rest = (P - p) + (N - n)
+    return np.where((covered > 0) & (rest > 0), ratio(p, covered) - ratio(P - p, rest), 0.0)
 
 
 @built_in("relative risk", "#994455", "odds", PACKAGE)

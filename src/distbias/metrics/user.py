@@ -4,8 +4,8 @@ import hashlib
 import inspect
 import pickle
 import sys
-import sysconfig
 import types
+import uuid
 from pathlib import Path
 from typing import Any
 
@@ -14,32 +14,36 @@ import numpy as np
 
 from distbias.errors import InputError, unknown
 from distbias.metrics.checked import Checked
+from distbias.metrics.reads import files_read, is_installed
 from distbias.metrics.specs import member, split
 
 MODULE = "_distbias_user_metric"
 
 
 class FileMetric(Checked):
+    """Each loading has a `digest` of its own, so that no result is ever taken from an earlier one.
+
+    The other two digests go into a run's record, and tell a sweep whether a finished setting still stands.
+    """
+
     def __init__(self, spec: str) -> None:
-        file, name, _ = split(spec)
+        file, name, arguments = split(spec)
         path = Path(file).expanduser().resolve()
         if not path.is_file():
             raise InputError(f"The metric {spec!r} names the file {file!r}, which does not exist.")
-        module, sources = _run(path)
-        function = getattr(module, name, None)
-        if not callable(function):
-            raise unknown(
-                f"function in {path.name}:",
-                name,
-                (k for k, v in vars(module).items() if inspect.isfunction(v)),
-            )
-        function, name = member(function, split(spec))
-        super().__init__(function, name)
+        with files_read(f"{path}:{name}{arguments}") as inputs:
+            module, sources = _run(path)
+            function = getattr(module, name, None)
+            if not callable(function):
+                functions = (key for key, value in vars(module).items() if inspect.isfunction(value))
+                raise unknown(f"function in {path.name}:", name, functions)
+            function, name = member(function, split(spec))
+            super().__init__(function, name, digest=uuid.uuid4().hex)
+            p, n = np.meshgrid(np.arange(31.0), np.arange(21.0))
+            scores = [self._scores(k * p, k * n, k * 30.0, k * 20.0).tobytes() for k in (1, 50)]
         self.spec = f"{path}:{name}"
-        # Scores join the digest to catch what the source does not show, such as a constant read from a file.
-        p, n = np.meshgrid(np.arange(31.0), np.arange(21.0))
-        scores = [self(scale * p, scale * n, scale * 30.0, scale * 20.0).tobytes() for scale in (1, 50)]
-        self.digest = hashlib.sha256(b"\0".join([name.encode(), *sources, *scores])).hexdigest()
+        self.source_digest = _digest([name.encode(), *sources, *scores])
+        self.inputs_digest = _digest([each.read_bytes() for each in sorted(inputs) if each.is_file()])
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers get the code itself. Where that cannot be sent, as with lru_cache, they read the file."""
@@ -47,6 +51,10 @@ class FileMetric(Checked):
             return _arrive, (cloudpickle.dumps(vars(self)),)
         except (pickle.PicklingError, TypeError):
             return FileMetric, (self.spec,)
+
+
+def _digest(parts: list[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()
 
 
 def _arrive(state: bytes) -> FileMetric:
@@ -90,10 +98,7 @@ def _own(names: set[str]) -> list[str]:
             packages.setdefault(name.partition(".")[0], []).append(Path(file))
 
     def plain(file: Path) -> bool:
-        installed = {"site-packages", "dist-packages"} & set(file.parts) or file.is_relative_to(
-            sysconfig.get_path("stdlib")
-        )
-        return file.suffix == ".py" and not installed
+        return file.suffix == ".py" and not is_installed(file)
 
     own = {MODULE} | {top for top, files in packages.items() if top != "distbias" and all(map(plain, files))}
     return sorted(name for name in names if name.partition(".")[0] in own)

@@ -34,7 +34,7 @@ def choose(names: Sequence[object]) -> list[str]:
     known, chosen = sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb")), set()
     for name in names:
         stem = Path(str(name)).name.removesuffix(".ipynb")
-        matches = [each for each in known if stem.zfill(2) in (each, *each.split("_", 1))]
+        matches = [each for each in known if {stem, stem.lstrip("0").zfill(2)} & {each, *each.split("_", 1)}]
         if not matches:
             raise InputError(
                 f"{unknown('notebook', name, known)} (A parameter's list takes commas, not spaces.)"

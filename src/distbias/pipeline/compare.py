@@ -9,6 +9,8 @@ from typing import Any
 from distbias.engine.cache import code_digest
 from distbias.errors import InputError
 from distbias.experiments.one_table import examine, giveaways
+from distbias.learners.rule import RuleLearner
+from distbias.metrics import from_files
 from distbias.pipeline import folder as output
 from distbias.pipeline import record
 from distbias.pipeline.inputs import Inputs
@@ -38,7 +40,13 @@ def compare_table(
         )
     output.check(folder, [*FILES, RECORD])
     name = Path(table["path"]).name
-    inputs = Inputs(parse({**given, "domains": [], "tables": [table | {"name": name}]}))
+    parameters = {
+        "uncovered": RuleLearner.uncovered,
+        **given,
+        "domains": [],
+        "tables": [table | {"name": name}],
+    }
+    inputs = Inputs(parse(parameters), rule=RuleLearner)
     study, alpha = inputs.study, inputs.parameters.alpha
     summary, domain = inputs.tables[name].summary(), study.domains[name]
     leaks = [
@@ -59,9 +67,7 @@ def compare_table(
             "read": summary.splitlines(),
             "digests": {
                 "data": domain.digest,
-                "metrics": {
-                    key: metric.digest for key, metric in study.metrics.items() if metric.digest != key
-                },
+                "metrics": {key: metric.source_digest for key, metric in from_files(study.metrics).items()},
                 "code": code_digest(),
             },
             "versions": record.versions(),

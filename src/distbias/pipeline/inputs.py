@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from distbias.data.domains import CONFIRMATION_DOMAINS, DOMAINS, load_domain
-from distbias.data.tables import Table, load_table
+from distbias.data.tables import Table
 from distbias.engine.cache import digest_of, file_digest
 from distbias.engine.cross_validation import Domain, Protocol
 from distbias.engine.study import Study
@@ -14,16 +14,22 @@ from distbias.engine.workers import Workers
 from distbias.errors import InputError, unknown
 from distbias.files import DATA
 from distbias.geometry.plane import check_point
-from distbias.learners.rule import RuleLearner
+from distbias.learners.rule import PaperRuleLearner, RuleLearner
 from distbias.learners.tree import TreeLearner
-from distbias.metrics import named_metrics
+from distbias.metrics import from_files, named_metrics
+from distbias.pipeline.leaks import load_for_testing
 from distbias.pipeline.parameters import Parameters
 
 
 class Inputs:
     """Checks at once all that needs no data. The data is read on first use, once for all who share a `shelf`."""
 
-    def __init__(self, parameters: Parameters, shelf: dict[str, Any] | None = None) -> None:
+    def __init__(
+        self,
+        parameters: Parameters,
+        shelf: dict[str, Any] | None = None,
+        rule: type[RuleLearner] = PaperRuleLearner,
+    ) -> None:
         self.parameters = given = parameters
         self._shelf = {} if shelf is None else shelf
         check_point(given.point, given.totals)
@@ -38,7 +44,7 @@ class Inputs:
             dict(list(self._all_metrics.items())[: len(named_metrics(given.metrics))]),
             self._domains,
             Protocol(given.seed, given.repeats, given.folds),
-            learner(RuleLearner),
+            learner(rule),
             learner(TreeLearner),
             Workers(given.workers, given.scheduler),
         )
@@ -72,10 +78,7 @@ class Inputs:
     @cached_property
     def tables(self) -> dict[str, Table]:
         return {
-            spec.name: self._read(
-                spec, partial(load_table, spec.path, spec.target, spec.positive, spec.options)
-            )
-            for spec in self.parameters.tables
+            spec.name: self._read(spec, partial(load_for_testing, spec)) for spec in self.parameters.tables
         }
 
     def domain(self, name: str) -> Domain:
@@ -84,7 +87,11 @@ class Inputs:
             return self._read(
                 (name, spec),
                 lambda: Domain(
-                    table.X, table.y.to_numpy(bool), (table.negative, table.positive), table.groups
+                    table.X,
+                    table.y.to_numpy(bool),
+                    (table.negative, table.positive),
+                    table.groups,
+                    mark_gaps=True,
                 ),
             )
         return self._read(
@@ -133,11 +140,12 @@ class Inputs:
         """Those of that study's distinct metrics that the development did not have."""
         return list(self.confirmation.distinct)[len(self.samples["first"].distinct) :]
 
-    def digests(self) -> dict[str, dict[str, str | None]]:
+    def digests(self) -> dict[str, dict[str, str]]:
         """Of all the data and of the user's metrics. This reads the data, and so checks it."""
         domains = {self.parameters.example: self.domain(self.parameters.example)}
         for study in self.samples.values():
             domains |= study.domains
+        own = from_files(self._with_unseen | self._all_metrics)
         return {
             "data": {name: domain.digest for name, domain in domains.items()},
             # By their bytes: most runs never read these.
@@ -150,9 +158,6 @@ class Inputs:
                 name: digest_of([list(table.X), table.negative, table.positive])
                 for name, table in self.tables.items()
             },
-            "metrics": {
-                name: metric.digest
-                for name, metric in (self._with_unseen | self._all_metrics).items()
-                if metric.digest != name
-            },
+            "metrics": {name: metric.source_digest for name, metric in own.items()},
+            "metric_inputs": {name: metric.inputs_digest for name, metric in own.items()},
         }

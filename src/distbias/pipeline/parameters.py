@@ -23,6 +23,7 @@ from distbias.data.tables import ReadOptions
 from distbias.engine.cross_validation import Protocol
 from distbias.errors import InputError, unknown
 from distbias.learners import SETTINGS
+from distbias.learners.rule import PaperRuleLearner
 from distbias.metrics import FURTHER, PAPER, UNSEEN
 from distbias.metrics.specs import rejoined, split
 
@@ -37,7 +38,7 @@ def as_list(value: Any) -> Any:
         return []
     if isinstance(value, str) and value.strip().startswith(("[", "{")):
         try:
-            value = yaml.safe_load(value)
+            value = yaml.load(value, _Loader)
         except yaml.YAMLError as error:
             raise ValueError("it starts like YAML but is not; check its brackets and quotes") from error
     if isinstance(value, str):
@@ -100,7 +101,8 @@ def _of_learner(setting: dataclasses.Field[Any]) -> Any:
     return Annotated[(setting.type, Field(**setting.metadata), *readers)], setting.default
 
 
-_Settings: Any = create_model("_Settings", **{name: _of_learner(each) for name, each in SETTINGS.items()})
+_SETTINGS = SETTINGS | {each.name: each for each in dataclasses.fields(PaperRuleLearner)}
+_Settings: Any = create_model("_Settings", **{name: _of_learner(each) for name, each in _SETTINGS.items()})
 
 
 class Parameters(_Settings):
@@ -229,7 +231,7 @@ def _choices(annotation: Any) -> list[str]:
 
 def read_yaml(path: Path) -> dict[str, Any]:
     try:
-        content = yaml.load(path.read_bytes(), _NoRepeats)
+        content = yaml.load(path.read_bytes(), _Loader)
     except OSError as error:
         raise InputError(f"{path} could not be read: {error.strerror}.") from error
     except yaml.YAMLError as error:
@@ -239,8 +241,13 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return content or {}
 
 
-class _NoRepeats(yaml.SafeLoader):
-    """PyYAML would silently keep the last of two equal keys."""
+class _Loader(yaml.SafeLoader):
+    """PyYAML would silently keep the last of two equal keys, and read 010 as 8 and 1:10 as 70."""
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        if kind is yaml.ScalarNode and re.fullmatch(r"[-+]?(0[\d_]+|\d[\d_]*(:[\d.]+)+)", value):
+            return self.DEFAULT_SCALAR_TAG  # text, which a numeric parameter then reads in base ten
+        return super().resolve(kind, value, implicit)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         keys = [key.value for key, _ in node.value]

@@ -75,9 +75,15 @@ def in_folder(folder: Path) -> Record | None:
 
 def changes(then: Record, now: Record) -> list[str]:
     """What differs, parameters aside, between a record and a repeat of it."""
+    kinds = {
+        "data": "the data of {!r} has changed, or is read in another way",
+        "confirmation": "the data of {!r} has changed",
+        "metrics": "the metric {!r} has changed",
+        "metric_inputs": "a file of the metric {!r} has changed",
+    }
     notes = [
-        f"the {kind} {name!r} has changed"
-        for key, kind in (("data", "data of"), ("confirmation", "data of"), ("metrics", "metric"))
+        words.format(name)
+        for key, words in kinds.items()
         for name, digest in then["digests"].get(key, {}).items()
         if now["digests"][key].get(name, digest) != digest
     ]

@@ -88,7 +88,7 @@ def plan(path: Path, scheduler: str = "") -> tuple[list[str], list[Setting]]:
         settings[name] = Setting(name, shown, parameters, origin)
     for table in (each for each in shelf.values() if isinstance(each, Table)):
         for warning in table.warnings:
-            warnings.warn(f"{table.notes[0].partition(': ')[0]}: {warning}", InputWarning, stacklevel=2)
+            warnings.warn(f"{table.file}: {warning}", InputWarning, stacklevel=2)
     return notebooks, list(settings.values())
 
 

@@ -12,11 +12,11 @@ from distbias.metrics.specs import split
 from distbias.report.style import ACCENT, GREY, INK, Figure, canvas, colour, label, short
 
 ACCURACIES = {"feature_accuracy": "single feature", "table2": "single rule", "tree_accuracy": "tree"}
-SPARE = {  # for notebooks that give no accuracy
-    "table1": ("mean distance to the other metrics", "metric_a"),
-    "significance_accuracy": ("mean tuned accuracy (%)", "metric"),
-    "thesis": ("mean r over samples and outcomes", "learner"),
-    "choices_contest": ("mean r over learners and outcomes", "predictor"),
+SPARE = {  # for notebooks that give no accuracy: a title, what has a line, and what has a panel
+    "table1": ("mean distance to the other metrics", "metric_a", []),
+    "significance_accuracy": ("mean tuned accuracy (%)", "metric", ["learner"]),
+    "thesis": ("mean r over the samples", "learner", ["outcome"]),
+    "choices_contest": ("r", "predictor", ["learner", "outcome"]),
 }
 LEARNERS = {"feature": GREY, "rule": ACCENT, "tree": INK}
 MOST_PANELS = 24
@@ -24,7 +24,8 @@ MOST_PANELS = 24
 
 def _measures(table: pd.DataFrame) -> pd.DataFrame:
     """For each measure, setting and line (a metric, as a rule): the mean over the domains."""
-    parts, found = dict(list(table.groupby("table"))), {}
+    parts = dict(list(table.groupby("table")))
+    found = {}
     for (name, title), (column, score) in product(
         ACCURACIES.items(), {"ours": "accuracy", "balanced": "balanced accuracy"}.items()
     ):
@@ -38,9 +39,7 @@ def _measures(table: pd.DataFrame) -> pd.DataFrame:
         )
     if "table1" in parts:
         parts["table1"] = pd.concat([rows := parts["table1"], rows.assign(metric_a=rows["metric_b"])])
-    found = found or {
-        title: (parts[name], key, "ours") for name, (title, key) in SPARE.items() if name in parts
-    }
+    found = found or _spare_measures(parts)
     if not found:
         shares = table.assign(ours=100.0 * (table["verdict"] == "reproduced"), line="reproduced")
         found = {"claims reproduced (%)": (shares, "line", "ours")}
@@ -51,6 +50,20 @@ def _measures(table: pd.DataFrame) -> pd.DataFrame:
         for title, (rows, key, column) in found.items()
     }
     return pd.concat(means).rename_axis(["measure", "setting", "line"]).rename("value").reset_index()
+
+
+def _spare_measures(parts: Mapping[Any, pd.DataFrame]) -> dict[str, tuple[pd.DataFrame, str, str]]:
+    """No mean mixes learners, or outcomes: the best metric for one may be the worst for another."""
+    found = {}
+    for name, (title, line, apart) in SPARE.items():
+        if name not in parts:
+            continue
+        if not apart:
+            found[title] = parts[name], line, "ours"
+            continue
+        for keys, rows in parts[name].groupby(apart, sort=False):
+            found[f"{', '.join(keys)}: {title}"] = rows, line, "ours"
+    return found
 
 
 def _family_axis(rows: pd.DataFrame) -> tuple[str, pd.DataFrame]:
@@ -66,7 +79,8 @@ def _family_axis(rows: pd.DataFrame) -> tuple[str, pd.DataFrame]:
         if len(set(values.values())) > 1:
             lines = {name: name.replace(f"{argument}={given[name][argument]!r}", argument) for name in values}
             placed = rows.assign(x=rows["line"].map(values), line=rows["line"].replace(lines))
-            members, rest = placed[placed["x"].notna()], placed[placed["x"].isna()].drop(columns="x")
+            members = placed[placed["x"].notna()]
+            rest = placed[placed["x"].isna()].drop(columns="x")
             if set(members["setting"]) != set(rows["setting"]):
                 continue
             places = members[["setting", "x"]].drop_duplicates()
@@ -92,14 +106,17 @@ def curves(table: pd.DataFrame) -> pd.DataFrame:
     numeric = [name for name in varied if _numbers(grid[name].replace("none", "0")) is not None]
     axis, by_argument = _family_axis(rows)
     if axis and not numeric:
-        rows, others = by_argument, [name for name in varied if "metrics" not in name]
+        rows = by_argument
+        others = [name for name in varied if "metrics" not in name]
     else:
         axis = [*numeric, *varied, *grid][0]
-        rows, others = rows.assign(x=rows[f"grid {axis}"]), [name for name in varied if name != axis]
+        rows = rows.assign(x=rows[f"grid {axis}"])
+        others = [name for name in varied if name != axis]
     rows["others"] = [
         ", ".join(f"{name} = {grid.loc[key, name]}" for name in others) for key in rows["setting"]
     ]
-    keys, seed = ["others", "measure", "line", "x"], ["grid seed"] * ("seed" in grid)
+    keys = ["others", "measure", "line", "x"]
+    seed = ["grid seed"] if "seed" in grid else []
     by_seed = rows.groupby([*keys, *seed], sort=False)["value"].mean().dropna()
     found = (
         by_seed.groupby(keys, sort=False).agg(mean="mean", low="min", high="max", seeds="count").reset_index()
@@ -112,12 +129,14 @@ def curves(table: pd.DataFrame) -> pd.DataFrame:
 
 def curves_view(found: pd.DataFrame) -> pd.DataFrame:
     """The same for reading: a column for each line, with the range over seeds in brackets."""
-    cells = [
-        f"{row.mean:.{digits}f}" + f" ({row.low:.{digits}f} to {row.high:.{digits}f})" * (row.seeds > 1)
-        for row in found.itertuples()
-        for digits in [1 + ("%" not in row.measure)]
-    ]
-    keys = ["others"] * bool(found["others"].any()) + ["measure", "value"]
+    cells = []
+    for row in found.itertuples():
+        digits = 1 if "%" in row.measure else 2
+        cell = f"{row.mean:.{digits}f}"
+        if row.seeds > 1:
+            cell += f" ({row.low:.{digits}f} to {row.high:.{digits}f})"
+        cells.append(cell)
+    keys = ["others", "measure", "value"] if found["others"].any() else ["measure", "value"]
     long = found.assign(cell=cells, value=found["value"].map(_tick), line=found["line"].map(label))
     long = pd.concat(part for _, part in long.groupby(keys[:-1], sort=False))
     wide = long.pivot(index=keys, columns="line", values="cell").reindex(
@@ -135,15 +154,18 @@ def _tick(value: Any) -> str:
 def plot_sweep(table: pd.DataFrame, labels: Mapping[str, str] | None = None, varied: str = "") -> Figure:
     """A panel for each measure and each choice of the other parameters. The table has all that this needs."""
     found = curves(table)
-    panels, measures = list(found.groupby(["others", "measure"], sort=False)), found["measure"].nunique()
-    shown, columns = panels[:MOST_PANELS], max(min(measures, 3) if measures % 2 else 2, 1)
+    panels = list(found.groupby(["others", "measure"], sort=False))
+    measures = found["measure"].nunique()
+    shown = panels[:MOST_PANELS]
+    columns = max(min(measures, 3) if measures % 2 else 2, 1)
     lines = max(ceil(len(shown) / columns), 1)
     figure, grid = canvas(max(3.4 * columns, 5), 2.7 * lines + 0.7, lines, columns)
     handles = {}
     for axes, ((others, measure), rows) in zip(grid, shown, strict=False):
         place = _across(axes, found["value"].unique())
         for name, part in rows.groupby("line", sort=False):
-            x, shade = part["value"].map(place), LEARNERS.get(name) or colour(name)
+            x = part["value"].map(place)
+            shade = LEARNERS.get(name) or colour(name)
             (handles[label(name)],) = axes.plot(x, part["mean"], "o-", color=shade, markersize=3.5)
             if (part["seeds"] > 1).any():
                 axes.fill_between(x, part["low"], part["high"], color=shade, alpha=0.18, linewidth=0)
@@ -152,8 +174,11 @@ def plot_sweep(table: pd.DataFrame, labels: Mapping[str, str] | None = None, var
         axes.grid(axis="y")
     for axes in grid[len(shown) :]:
         axes.set_visible(False)
-    notes = [f"bands span {found['seeds'].max()} seeds"] * bool((found["seeds"] > 1).any())
-    notes += [f"the first {len(shown)} of {len(panels)} panels"] * (len(panels) > len(shown))
+    notes = []
+    if (found["seeds"] > 1).any():
+        notes.append(f"bands span {found['seeds'].max()} seeds")
+    if len(panels) > len(shown):
+        notes.append(f"the first {len(shown)} of {len(panels)} panels")
     figure.legend(
         handles.values(), handles, loc="outside lower center", ncols=columns + 1, title="; ".join(notes)
     )

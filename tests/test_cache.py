@@ -1,0 +1,75 @@
+"""No result is stale, and nothing in the cache is run."""
+
+import io
+import pickle
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from distbias.engine import cache
+from distbias.pipeline import record
+from distbias.pipeline.inputs import Inputs
+from distbias.pipeline.parameters import parse
+
+# The constant counts only on the planes of heart's training halves.
+METRICS = {
+    "on loading": "COST = float(FILE.read_text())\ncost = lambda: COST",
+    "on each call": "cost = lambda: np.loadtxt(FILE)",
+}
+SOURCE = """
+import pathlib
+import numpy as np
+FILE = pathlib.Path(__file__).with_name("cost.txt")
+{}
+def score(p, n, P, N):
+    return p - np.where((P > 60) & (P < 65), cost(), 1) * n
+"""
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("DISTBIAS_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.mark.parametrize("reads", METRICS)
+def test_an_edit_to_a_file_that_a_metric_reads_changes_results_and_record(reads, tmp_path):
+    (tmp_path / "mine.py").write_text(SOURCE.format(METRICS[reads]))
+    given = {"metrics": f"gini,{tmp_path}/mine.py:score", "domains": "heart", "quick": True, "folds": 10}
+    scores, records = [], []
+    for cost in ("1", "30", "1"):
+        (tmp_path / "cost.txt").write_text(cost)
+        inputs = Inputs(parse(given))
+        scores.append(inputs.study.run("rule").mean("rule").loc["heart", "score"])
+        records.append(record.describe(inputs))
+    assert scores[0] == scores[2] > scores[1] + 3
+    assert record.same_origin(records[0], records[2])
+    assert record.changes(records[0], records[1]) == ["a file of the metric 'score' has changed"]
+    assert len(list(tmp_path.glob("cache/results/*/*"))) == 1  # Gini's
+
+
+class Touch:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return Path.touch, (self.path,)
+
+
+def test_what_is_not_the_entrys_own_arrays_is_recomputed_and_never_run(tmp_path):
+    entry, other = cache.entry([], "one"), cache.entry([], "another")
+    cache.store(other, {"value": np.arange(3)})
+    pickled, in_an_array = pickle.dumps(Touch(tmp_path / "ran")), io.BytesIO()
+    np.save(in_an_array, np.array([Touch(tmp_path / "ran")]))
+    entry.path.parent.mkdir(exist_ok=True)
+    for content in (
+        pickled,
+        zlib.compress(pickled),
+        zlib.compress(in_an_array.getvalue()),
+        other.path.read_bytes(),
+    ):
+        entry.path.write_bytes(content)
+        assert cache.remember(entry, lambda: {"value": np.ones(2)})["value"].tolist() == [1, 1]
+        assert cache.load(entry)["value"].tolist() == [1, 1]
+    assert not (tmp_path / "ran").exists()
