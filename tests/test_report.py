@@ -67,6 +67,15 @@ def test_compare_answers_the_question_on_one_page(tmp_path, capsys):
     assert "http" not in re.sub(r"base64,[^\"]+", "", page)
 
 
+def test_compare_prints_its_answer_to_an_output_that_lacks_a_letter(tmp_path, distbias):
+    table = pd.DataFrame({"größe": np.arange(40) + 0.5, "y": ["no"] * 20 + ["yes"] * 20})
+    table.to_csv(tmp_path / "sizes.csv", index=False)
+    arguments = ["compare", "sizes.csv", "--target", "y", "--metrics", "gini,laplace", "-p", "workers", "1"]
+    printed = distbias(*arguments, cwd=tmp_path, PYTHONIOENCODING="ascii").stdout
+    assert r"gr\xf6\xdfe" in printed
+    assert "report.html" in printed
+
+
 def swept(grid, metrics=("gini",)):
     """A sweep's long table, in which accuracy is 10 times the setting's number, plus the seed and the metric's."""
     rows = [

@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that --help answers at once."""
 
 import argparse
+import io
 import signal
 import sys
 import threading
@@ -211,6 +212,8 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has no ≤ or χ
     arguments, rest = parser().parse_known_args(argv)
     try:
         if flags := [word for word in rest if word.startswith("-")]:
