@@ -185,6 +185,15 @@ def test_totals_and_means_are_no_examples(read, ending):
     assert len(read(text + "Max,40,1\n")[0]) == ROWS + 1
 
 
+@pytest.mark.parametrize(
+    "name", [" TOTAL ", "Grand  total", "Total\u00a0", "To\u200btal:", "Köln total", "Standard\tdeviation"]
+)
+def test_a_summary_row_is_found_however_it_is_spaced(read, name):
+    text = "name,age,paid\n" + "".join(f"{'aöc'[i % 3]},{age},{i % 2}\n" for i, age in enumerate(AGES))
+    X, _, _ = read(f"{text}{name},700,12\n")
+    assert X["age"].tolist() == AGES
+
+
 def test_encodings(read):
     text = BASE.assign(city=["Genève", "Köln", "Zürich"] * 8).to_csv(index=False)
     X, _, said = read(text.encode("cp1252"))

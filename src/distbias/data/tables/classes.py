@@ -30,6 +30,8 @@ STATISTIC = re.compile(
     r"(?i)(?:sum|summe|mean|average|avg|median|min|minimum|max|maximum|count|overall|sd|std|stdev|std\.? ?dev\.?|"
     r"standard deviation|mittelwert|moyenne):?"
 )
+# For Arrow to sift a long column: those names, and any text that `tidy` might turn into one.
+MAYBE_SUMMARY = f"^(?:{TOTAL.pattern}|{STATISTIC.pattern})$|[^ -~]|^ | $|  "
 
 
 def read_classes(reading: Reading) -> pd.Categorical:
@@ -62,7 +64,8 @@ def _totals(reading: Reading) -> np.ndarray:
         words = grid.columns[name].cells
         if name in reading.nominal or pc.all(pc.less(words, "A")).as_py():  # numbers sort before letters
             continue
-        names = _summary_names(reading.cells(name))
+        candidates = pc.match_substring_regex(words, MAYBE_SUMMARY)
+        names = _summary_names(reading.cells(name, among=candidates))
         named = names.codes >= 0
         examples = np.unique(classes[~named & (classes >= 0)])
         odd = named & ~np.isin(classes, examples)

@@ -2,6 +2,9 @@
 
 from functools import cached_property
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from distbias.data.tables.cells import BLANKS, Cells, fold
 from distbias.data.tables.grid import Grid, Kind
 from distbias.data.tables.habits import Habits
@@ -41,12 +44,13 @@ class Reading:
         declared = self.grid.columns[name].kind in (Kind.LABELS, Kind.DECLARED)
         return name in self.nominal or (declared and name not in self.numeric)
 
-    def cells(self, name: str) -> Cells:
-        """A column's text, without the cells that are surely missing."""
+    def cells(self, name: str, among: pa.ChunkedArray | None = None) -> Cells:
+        """A column's text, without the cells that are surely missing, or that are not true in `among`."""
         column = self.grid.columns[name]
+        texts = column.cells if among is None else pc.if_else(among, column.cells, None)
         missing = set(map(fold, self.options.missing))
         if column.kind is not Kind.DECLARED:
             missing |= BLANKS
         if column.kind is Kind.NUMERIC:
             missing.add("nan")
-        return Cells.of(column.cells, self.grid.rows).without(missing)
+        return Cells.of(texts, self.grid.rows).without(missing)
