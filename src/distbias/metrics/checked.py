@@ -38,10 +38,10 @@ class Checked:
         self.lasting = lasting
         self._noise = 0.0
         self._vectorised = self._takes_arrays()
-        scores = self(_p, _n, _P, _N)
+        scores = self._scores(_p, _n, _P, _N)
+        self._check_repeats((_p, _n, _P, _N), scores)
         self._try_larger_planes(scores)
         self._noise = 1e-13 * np.abs(scores).max()
-        self._largest = 0.0  # so that the first plane of real work is checked too
 
     def _try_larger_planes(self, scores: np.ndarray) -> None:
         """Scores must repeat on each, and differ on one: a metric may well give 0 to all that covers little."""

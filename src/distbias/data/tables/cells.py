@@ -17,6 +17,7 @@ BLANKS = {"", "?", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#n
 MARKERS = {"na", "n/a", "n.a.", "nan", "<na>", "null", "\\n"}
 # Among numbers these are gaps. Among labels they are labels.
 GAP_WORDS = MARKERS | {"none", "nil", "missing", "unknown", "-", "--", "–", "—", "."}
+ANY_GAP = BLANKS | GAP_WORDS
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from distbias.data.tables.cells import BLANKS, GAP_WORDS, MARKERS, tidy
+from distbias.data.tables.cells import ANY_GAP, MARKERS, tidy
 from distbias.data.tables.grid import Grid, Kind
 from distbias.data.tables.numbers import is_number, shown_marks
 
@@ -20,7 +20,7 @@ class Habits(NamedTuple):
             if column.kind is not Kind.UNKNOWN:
                 continue
             texts = set(map(tidy, column.cells[:300].drop_null().to_pylist()))
-            known = [text for text in texts if text.casefold() not in BLANKS | GAP_WORDS]
+            known = [text for text in texts if text.casefold() not in ANY_GAP]
             if known and all(map(is_number, known)):
                 habits.markers.update(text for text in texts if text.casefold() in MARKERS)
                 if not column.decimal:

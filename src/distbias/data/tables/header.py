@@ -3,7 +3,7 @@
 from collections import Counter
 from statistics import mode
 
-from distbias.data.tables.cells import BLANKS, GAP_WORDS, fold
+from distbias.data.tables.cells import ANY_GAP, fold
 from distbias.data.tables.notes import quoted
 from distbias.data.tables.numbers import is_number
 from distbias.errors import InputError
@@ -82,9 +82,8 @@ def _is_header(row: Row, below: list[Row]) -> bool | None:
 
 def _vote(top: str, below: list[str]) -> str | None:
     """A column's view of its top cell: data, a word over numbers, or a label that never recurs."""
-    gaps = BLANKS | GAP_WORDS
-    values = [value for value in map(fold, below[:100]) if value not in gaps]
-    if not values or fold(top) in gaps:
+    values = [value for value in map(fold, below[:100]) if value not in ANY_GAP]
+    if not values or fold(top) in ANY_GAP:
         return None
     if fold(top) in values:
         return "data"

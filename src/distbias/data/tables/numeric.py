@@ -44,12 +44,18 @@ def measurements(reading: Reading, name: str) -> np.ndarray | None:
     if marks == {","}:
         cells = pc.replace_substring(cells, ",", ".")
     values = as_floats(cells)
-    if values is None or (np.abs(values) >= EXACT).any():
-        return None
-    return np.require(values, requirements=["WRITEABLE"])
+    return None if values is None else np.require(values, requirements=["WRITEABLE"])
 
 
 def as_floats(cells: pa.ChunkedArray) -> np.ndarray | None:
+    """None unless all are plain numbers, and small enough for floats to tell them apart."""
+    values = _cast(cells)
+    if values is None or (np.abs(values) >= EXACT).any():
+        return None
+    return values
+
+
+def _cast(cells: pa.ChunkedArray) -> np.ndarray | None:
     with suppress(pa.ArrowInvalid):
         return cells.cast(pa.float64()).to_numpy()
     cells = pc.utf8_trim_whitespace(cells)

@@ -14,7 +14,7 @@ from distbias.data.tables.classes import choose_positive, plain, read_classes
 from distbias.data.tables.features import Features, Values
 from distbias.data.tables.formats import read_grid
 from distbias.data.tables.notes import Cause, Notes, counted, quoted
-from distbias.data.tables.numeric import EXACT, as_floats
+from distbias.data.tables.numeric import as_floats
 from distbias.data.tables.options import ReadOptions
 from distbias.data.tables.reading import Reading
 from distbias.data.tables.workbook import UNSAVED
@@ -114,7 +114,7 @@ def _roughly(reading: Reading, name: str) -> Values:
     """A column that is no feature, read only so far as to show which rows have the same value."""
     cells = reading.grid.columns[name].cells
     values = as_floats(cells)
-    if values is not None and not (np.abs(values) >= EXACT).any():
+    if values is not None:
         return values
     return cells.to_pandas().str.strip().replace("", None).array
 
