@@ -23,7 +23,7 @@ READER_FLAGS = {
     "nominal": "columns to read as labels",
     "numeric": "columns to read as numbers",
     "drop": "columns to leave out",
-    "keep": "columns to keep that look like identifiers or dates",
+    "keep": "columns to keep that look like identifiers, subjects or dates",
     "group": "the column that names each row's subject, whose rows then share a fold",
 }
 
@@ -34,7 +34,8 @@ def run(arguments: argparse.Namespace) -> None:
     from distbias.pipeline.parameters import anchored, parse, read_yaml
 
     given: dict[str, Any] = {}
-    earlier, names = None, arguments.notebooks
+    earlier = None
+    names = arguments.notebooks
     if file := arguments.file:
         given = read_yaml(file)
         if "digests" in given:
@@ -43,12 +44,17 @@ def run(arguments: argparse.Namespace) -> None:
                     "A record fixes every parameter, so --quick cannot shrink it. Use one or the other."
                 )
             earlier = record.read(file)
-            given, names = earlier["parameters"], names or list(earlier["files"])
+            given = earlier["parameters"]
+            names = names or list(earlier["files"])
         given = anchored(given, file.resolve().parent)
-    given |= dict(arguments.parameter) | ({"quick": True} if arguments.quick else {})
-    given |= {"scheduler": arguments.scheduler} if arguments.scheduler else {}
+    given |= dict(arguments.parameter)
+    if arguments.quick:
+        given["quick"] = True
+    if arguments.scheduler:
+        given["scheduler"] = arguments.scheduler
     named_output = given.pop("output", None)
-    notebooks, parameters = chain.choose(names), parse(given)
+    notebooks = chain.choose(names)
+    parameters = parse(given)
     inputs = Inputs(parameters)
     origin = record.describe(inputs)
     _check_cluster(parameters.scheduler)
@@ -106,8 +112,12 @@ def compare(arguments: argparse.Namespace) -> None:
         "target": arguments.target,
         "positive": arguments.positive,
     }
-    given = dict(arguments.parameter) | ({"metrics": arguments.metrics} if arguments.metrics else {})
-    origin = [table, given] + [arguments.scoring] * (arguments.scoring != "accuracy")
+    given = dict(arguments.parameter)
+    if arguments.metrics:
+        given["metrics"] = arguments.metrics
+    origin = [table, given]
+    if arguments.scoring != "accuracy":
+        origin.append(arguments.scoring)
     default = RUNS / f"compare-{arguments.table.stem}-{digest_of(origin)[:8]}"
     print(compare_table(table, given, arguments.output or default, arguments.scoring))
 
