@@ -21,7 +21,7 @@ from distbias import load_domain
 
 pytestmark = pytest.mark.slow
 
-FIRST, SECOND = "5240d2b", "a35332b"
+FIRST, SECOND, THIRD = "5240d2b", "a35332b", "1baae31"
 PROGRAMS = Path(__file__).parent / "release"
 # The first release's wrong tables: the tuning on one split, and verdicts and findings that did not hold up.
 CORRECTED = {
@@ -46,7 +46,7 @@ CHANGED_COLUMNS = {
 SWEEP = "notebooks: [3]\nparameters: {quick: true}\ngrid: {metrics: [[gini, laplace], [gini, wracc]]}\n"
 
 
-@pytest.fixture(scope="module", params=[FIRST, SECOND])
+@pytest.fixture(scope="module", params=[FIRST, SECOND, THIRD])
 def commit(request):
     return request.param
 
@@ -247,9 +247,9 @@ def test_its_course_is_graded(released, tmp_path):
         assert sum(grade.auto_score for grade in checks) == sum(grade.max_score for grade in checks) == 82
 
 
-@pytest.mark.parametrize("commit", [SECOND], indirect=True)
+@pytest.mark.parametrize("commit", [SECOND, THIRD], indirect=True)
 def test_its_marks_stand(released, tmp_path):
-    """Only the second release has `grade`, and so `grading.json`."""
+    """The first release has no `grade`, and so no `grading.json`."""
     released("-m", "distbias", "assignment", "course", "--seed", "3", cwd=tmp_path)
     for student in ("ada", "bo"):
         (tmp_path / student / student).mkdir(parents=True)

@@ -56,10 +56,7 @@ class Placement:
             f"The nearest others, by the distance between their choices, are {distances}. For scale, Gini and "
             f"information gain are {_apart('gini', 'information_gain'):.3f} apart."
         )
-        yield (
-            f"Its evenness is {self.evenness:.2f}, and Gini's is {evenness('gini'):.2f}. Metrics that split less "
-            "evenly tend to grow larger and less accurate trees."
-        )
+        yield f"Its evenness is {self.evenness:.2f}, and Gini's is {evenness('gini'):.2f}."
         yield (
             f"As a rule list picks, it covers {self.recall:.0%} of the class, and the m-estimate covers "
             f"{_mean_recall(get_metric('m_estimate')):.0%}. Metrics that cover less tend to write longer lists."

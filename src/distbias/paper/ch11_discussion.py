@@ -37,8 +37,8 @@ def standings(samples: Samples) -> pd.DataFrame:
     return pd.concat(frames, names=["sample", "learner"])
 
 
-def to_avoid(sample: Sample, learner: str) -> pd.Index:
-    """The third of the metrics that should suit this learner least."""
+def least_suited(sample: Sample, learner: str) -> pd.Index:
+    """The third of the metrics that the plan expected to suit this learner least."""
     narrow, broad = thirds(sample.predictors.recall.mean())
     uneven, _ = thirds(sample.predictors.evenness)
     return {"rule": narrow, "rule_list": broad}.get(learner, uneven)
@@ -55,13 +55,13 @@ def _with_default(sample: Sample, learner: str, **changes: Any) -> pd.DataFrame:
 
 
 def advice(samples: Samples) -> pd.DataFrame:
-    """By learner and sample: the default metric against the best, the worst and those `to_avoid`."""
+    """By learner and sample: the default metric against the best, the worst and the `least_suited`."""
     rows = {}
     for learner in DEFAULT_METRICS:
         for name, sample in samples.items():
             table = sample.models.table(learner)
             default = _with_default(sample, learner)["accuracy"]
-            lead = default - table[to_avoid(sample, learner)].mean(axis=1)
+            lead = default - table[least_suited(sample, learner)].mean(axis=1)
             rows[learner, name] = {
                 "guess": sample.guess,
                 "default": default.mean(),
