@@ -21,6 +21,7 @@ from distbias.learners import LEARNERS, tabulated
 from distbias.learners.base import Learner
 from distbias.learners.columns import Columns
 from distbias.learners.estimators import LearnerClassifier
+from distbias.learners.rows import Rows
 from distbias.learners.rule import RuleLearner
 from distbias.learners.training import Examples, Training
 from distbias.metrics import named_metrics
@@ -47,7 +48,8 @@ def found():
 @pytest.mark.parametrize(
     "estimator",
     [
-        db.TreeClassifier(pruning="pessimistic"),
+        db.TreeClassifier(),
+        db.TreeClassifier(as_paper=True),
         db.TreeClassifier(pruning=None, max_depth=3, class_weight="balanced", encoding="thresholds"),
         db.SingleRuleClassifier(validation_fraction=0, class_weight={True: 3}),
         db.SingleFeatureClassifier(uncovered="opposite"),
@@ -87,11 +89,13 @@ def test_a_fold_is_predicted_as_if_its_rows_had_not_been_there(learner):
     X, y = domain.X[~test], domain.y[~test]
     columns = Columns.of(X)
     training = Training(
-        Examples(columns.encode(X), y), np.arange(len(y)), LEARNERS[learner].encoding, (0, 1, 3)
+        Examples(columns.encode(X), y), np.arange(len(y)), LEARNERS[learner].preparation, (0, 1, 3)
     )
-    codes = training.booleans.codes(columns.encode(domain.X[test]))
+    table = columns.encode(domain.X[test])
     model = LEARNERS[learner].learn(training, db.get_metric("gini"))
-    alone = model.predict(training.booleans.pack(codes, np.arange(test.sum())), test.sum())
+    alone = model.predict(
+        Rows(training.booleans, table, training.booleans.codes(table), np.arange(test.sum()))
+    )
     assert found.predictions(learner, "d")[0, 1, test].tolist() == alone.tolist()
 
 
@@ -231,7 +235,9 @@ def test_disagreement_is_counted_from_the_predictions(found):
 
 def test_the_noise_floor_is_what_another_seed_does():
     domains = {"d": HEART, "e": Domain.of(*db.load_domain("bupa"))}
-    twice = {"a": db.TreeClassifier(), "b": db.TreeClassifier(random_state=1)}
+    twice = {
+        name: db.TreeClassifier(pruning="reduced_error", random_state=seed) for seed, name in enumerate("ab")
+    }
     runs = [db.benchmark(["gini"], domains, twice, seed=seed, **SMALL) for seed in range(30)]
     differing = 100 * np.mean(runs[0].predictions("a", "d")[0, 0] != runs[0].predictions("b", "d")[0, 0])
     assert runs[0].noise_floor("a", ["d"]).loc["gini", "disagreement"] == pytest.approx(differing)
@@ -387,11 +393,11 @@ class Constant(Learner):
     def learn(self, training, metric):
         return self
 
-    def predict(self, packed, rows):
-        return np.full(rows, self.answer)
+    def predict(self, rows):
+        return np.full(len(rows), self.answer)
 
-    def probability(self, packed, rows):
-        return np.full(rows, float(self.answer))
+    def probability(self, rows):
+        return np.full(len(rows), float(self.answer))
 
 
 def test_a_new_learner_needs_one_line(monkeypatch):

@@ -172,7 +172,7 @@ def test_a_stored_model_has_the_users_metric_and_settings(compare, tmp_path):
         "youden",
         3,
         4,
-        "quantiles",
+        "exact",
     )
     assert len(model.model_.trees) == 20
 

@@ -33,11 +33,12 @@ def plain_tree(X, y, sample, metric, drawn, counter, least):
             counter += 1
             j = i + ((mix(counter) >> 33) * (len(deck) - i) >> 31)
             deck[i], deck[j] = deck[j], deck[i]
-            if least <= X[rows, deck[i]].sum() <= len(rows) - least:
+            if least <= X[np.unique(rows), deck[i]].sum() <= len(np.unique(rows)) - least:
                 splits += [2 * deck[i], 2 * deck[i] + 1]
         chances[reaching] = (y[rows].sum() + 1) / (len(rows) + 2)
         if splits:
             x = X[:, max(splits, key=lambda k: score(metric, literals(X)[k][rows], y[rows])) // 2]
+            x = ~x if x[rows].mean() > 0.5 else x  # the larger side comes second
             waiting.append((rows[x[rows]], reaching & x))
             waiting.append((rows[~x[rows]], reaching & ~x))
     return chances
@@ -64,8 +65,8 @@ def test_each_column_is_drawn_as_often_however_many_booleans_it_has():
     X = pd.DataFrame({"number": generator.random(200), "label": generator.choice(list("abcde"), 200)})
     X = X.assign(flag=generator.random(200) < 0.5, constant=1.0)
     model = db.ForestClassifier(n_estimators=1500, max_features=1, max_depth=1).fit(X, X["flag"])
-    roots = np.array([tree.literal[0] for tree in model.model_.trees])
-    assert np.bincount(model.booleans_.column_of(roots)) / 1500 == pytest.approx([1 / 3] * 3, abs=0.04)
+    roots = np.array([tree.column[0] for tree in model.model_.trees])
+    assert np.bincount(roots) / 1500 == pytest.approx([1 / 3] * 3, abs=0.04)
 
 
 def test_the_trees_that_grow_together_change_nothing(monkeypatch):
@@ -107,7 +108,7 @@ def test_a_forest_in_words_gives_its_most_important_columns():
 
 @pytest.mark.parametrize("value", [0, 1.5, "log2", -1])
 def test_bad_max_features(value):
-    with pytest.raises(ValueError, match="max_features"):
+    with pytest.raises(db.InputError, match="max_features"):
         db.ForestClassifier(max_features=value).fit(*problem(0))
 
 

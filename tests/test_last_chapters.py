@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.base import clone
 
 import distbias as db
 from distbias.data.domain import Domain
@@ -35,11 +36,19 @@ def sample(samples):
     return samples["development"]
 
 
-def test_the_learners_are_the_librarys_own_in_a_repeated_run_too():
+PLANNED = {
+    "tree": db.TreeClassifier(pruning="reduced_error", confidence=0.25, encoding="intervals", as_paper=True),
+    "forest": db.ForestClassifier(encoding="quantiles", as_paper=True),
+    "rule_list": db.RuleListClassifier(encoding="thresholds", as_paper=True),
+    "rule": db.SingleRuleClassifier(as_paper=True),
+}
+
+
+def test_the_learners_are_the_plans_in_a_repeated_run_too():
     for parameters in (Parameters(), parse(Parameters().settings())):
         learners = learners_of(Studies(parameters).study)
         assert learners.pop("paper_rule").uncovered == "opposite"
-        assert learners == {name: LEARNERS[name] for name in ("tree", "forest", "rule_list", "rule")}
+        assert learners == {name: estimator.as_learner() for name, estimator in PLANNED.items()}
     changed = learners_of(Studies(parse({"beam_width": 5, "n_estimators": 7})).study)
     assert (changed["rule_list"].beam_width, changed["forest"].n_estimators) == (5, 7)
 
@@ -52,7 +61,8 @@ def test_which_metrics_meet_section_3_1():
 @pytest.mark.parametrize("learner", ["tree", "rule_list"])
 def test_the_contest_against_plain_sums(sample, learner):
     metrics = list(sample.study.metrics)
-    rates = db.benchmark(metrics, DOMAINS, [learner], repeats=1, folds=2).disagreement_by_domain().mean()
+    found = db.benchmark(metrics, DOMAINS, {learner: PLANNED[learner]}, repeats=1, folds=2)
+    rates = found.disagreement_by_domain().mean()
     totals = [domain.totals for domain in sample.study.domains.values()]
     ours = sum(db.distance_matrix(metrics, each, covering=learner == "rule_list") for each in totals).stack()
     ours = ours.reindex(rates.index)
@@ -88,7 +98,7 @@ def test_an_even_tree_leaves_a_quarter_on_each_side_where_it_can():
     def smaller_sides(learner):
         tree = learner.learn(domain.whole(learner), db.get_metric("lift"))
         size = tree.p + tree.n
-        splits = np.flatnonzero(tree.literal >= 0)
+        splits = np.flatnonzero(tree.test)
         covered = size[tree.child[splits]] / size[splits]
         return np.minimum(covered, 1 - covered)
 
@@ -136,14 +146,14 @@ def test_rulekits_stored_results_are_of_todays_tables_and_metrics():
 
 
 def test_the_advice_is_of_the_default_metric_even_if_the_run_lacks_it(samples):
-    found = db.benchmark(["gini"], DOMAINS, ["tree"], repeats=1, folds=2)
+    found = db.benchmark(["gini"], DOMAINS, {"tree": PLANNED["tree"]}, repeats=1, folds=2)
     row = ch11_discussion.advice(samples).loc["tree", "development"]
     assert row["default"] == pytest.approx(found.table().mean(axis=None))
     assert row["guess"] == pytest.approx(100 * np.mean([164 / 303, 225 / 306, 96 / 101]))
 
 
 def test_weighting_is_tried_where_a_class_is_rare(samples):
-    learners = {"tree": db.TreeClassifier(class_weight="balanced", random_state=None)}
+    learners = {"tree": clone(PLANNED["tree"]).set_params(class_weight="balanced")}
     found = db.benchmark(["gini"], ["zoo"], learners, repeats=1, folds=2)
     row = ch11_discussion.weighting(samples).loc["tree", "development"]
     assert (row["data sets"], row["weighted"]) == (1, found.table(score="balanced_accuracy").iloc[0, 0])

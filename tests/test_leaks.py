@@ -123,7 +123,9 @@ def best_accuracy(folder):
 
 def test_compare_finds_nothing_in_copied_noise(tmp_path):
     assert compare(COPIED["four times"](), tmp_path) == 0
-    assert best_accuracy(tmp_path) < 62
+    assert (
+        best_accuracy(tmp_path) < 65
+    )  # three standard errors on 100 distinct rows, for the best of eight models
     assert not pd.read_csv(tmp_path / "out" / "tests.csv")["robust"].any()
     assert "copies share a fold" in (tmp_path / "out" / "report.html").read_text()
     assert (

@@ -39,8 +39,16 @@ def booleans(seed, rows, columns):
     return X, y > np.quantile(y, 0.6)
 
 
+def excused(estimator):
+    if not isinstance(estimator, ForestClassifier):
+        return {}
+    return {
+        "check_sample_weight_equivalence_on_dense_data": "Its samples are random, as in scikit-learn's forest"
+    }
+
+
 @pytest.mark.filterwarnings("ignore:invalid value encountered in cast")
-@parametrize_with_checks([learner() for learner in LEARNERS])
+@parametrize_with_checks([learner() for learner in LEARNERS], expected_failed_checks=excused)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
@@ -70,17 +78,18 @@ def test_trees_match_scikit_learns_on_tie_free_booleans(ours, theirs, seed):
     ).fit(X, y)
     model = TreeClassifier(ours, pruning=None, max_depth=4, min_leaf=50).fit(X, y)
     leaves = reference.tree_.children_left < 0
-    sizes = (model.model_.p + model.model_.n)[model.model_.literal < 0]
+    sizes = (model.model_.p + model.model_.n)[model.model_.test == 0]
     assert sorted(sizes) == sorted(reference.tree_.n_node_samples[leaves])
     clear = reference.predict_proba(X)[:, 0] != 0.5
     assert (model.predict(X) == reference.predict(X))[clear].all()
 
 
 def test_a_level_in_several_batches_gives_the_same_tree(monkeypatch):
-    X, y = booleans(0, 2000, 12)
-    whole = str(TreeClassifier(pruning=None).fit(X, y))
+    X, y = load_domain("crx")
+    models = [TreeClassifier(metric, pruning=None) for metric in ("gini", "laplace")]
+    whole = [str(model.fit(X, y)) for model in models]
     monkeypatch.setattr(growth, "BATCH", 50)
-    assert str(TreeClassifier(pruning=None).fit(X, y)) == whole
+    assert [str(model.fit(X, y)) for model in models] == whole
 
 
 def test_an_unpruned_tree_learns_parity_though_no_split_gains():
@@ -90,7 +99,7 @@ def test_an_unpruned_tree_learns_parity_though_no_split_gains():
 
 
 def test_pessimistic_errors_are_binomial_upper_limits():
-    leaves = trees.Tree(None, None, np.array([6.0, 9, 1]), np.zeros(3), None)
+    leaves = trees.Tree(None, None, None, None, np.array([6.0, 9, 1]), np.zeros(3), None)
     assert trees.pessimistic_errors(leaves, 0.25) == pytest.approx(
         [size * (1 - 0.25 ** (1 / size)) for size in (6, 9, 1)]
     )
@@ -132,16 +141,12 @@ def test_equivalent_metrics_give_identical_models(learner, domain):
         assert len({str(learner(metric).fit(X, y)) for metric in family}) == 1
 
 
-def test_cuts_are_midpoints_and_missing_values_satisfy_no_boolean():
+def test_as_the_paper_reads_them_missing_values_satisfy_every_negation():
     X = pd.DataFrame({"x": np.arange(40.0)})
-    model = SingleFeatureClassifier().fit(X, X["x"] >= 25)
-    assert model.describe() == "if x ≤ 24 then False else True"
-    assert model.predict(pd.DataFrame({"x": [24.5, 24.6, np.nan, -np.inf]})).tolist() == [
-        False,
-        True,
-        True,
-        False,
-    ]
+    model = SingleFeatureClassifier(as_paper=True).fit(X, X["x"] >= 25)
+    assert model.describe() == "if x ≤ 24.5 then False else True"
+    new = pd.DataFrame({"x": [24.5, 24.6, np.nan, -np.inf]})
+    assert model.predict(new).tolist() == [False, True, True, False]
 
 
 def test_catlett_stops_at_fourteen_examples_and_seven_cuts():
@@ -158,7 +163,7 @@ def test_catlett_stops_at_fourteen_examples_and_seven_cuts():
 def test_a_boolean_for_each_threshold():
     X = pd.DataFrame({"x": np.arange(90.0)})
     model = SingleRuleClassifier(encoding="thresholds", validation_fraction=0).fit(X, X["x"].between(30, 59))
-    assert model.describe() == "if 29 < x ≤ 59 then True else False"
+    assert model.describe() == "if 29.5 < x ≤ 59.5 then True else False"
 
 
 def test_the_class_of_uncovered_examples():
@@ -222,6 +227,47 @@ def test_bad_input(settings, y, message):
         TreeClassifier(**settings).fit(np.eye(6), y)
 
 
+@pytest.mark.parametrize(
+    "model, message",
+    [
+        (
+            ForestClassifier(n_estimators=0),
+            "n_estimators must be a whole number that is at least 1 and at most 10,000",
+        ),
+        (ForestClassifier(n_estimators=True), "n_estimators"),
+        (ForestClassifier(max_features=1.5), "max_features"),
+        (ForestClassifier(max_thresholds=0), "max_thresholds"),
+        (TreeClassifier(max_depth=2.5), "max_depth must be a whole number that is at least 1, or None"),
+        (TreeClassifier(min_leaf=None), "min_leaf"),
+        (TreeClassifier(confidence=np.nan), "confidence must be a number that is over 0 and under 1"),
+        (TreeClassifier(pruning=False), "Unknown pruning"),
+        (TreeClassifier(class_weight=[1, 2]), "Unknown class_weight"),
+        (TreeClassifier(random_state=-1), "random_state"),
+        (TreeClassifier(as_paper="no"), "as_paper"),
+        (SingleRuleClassifier(beam_width="3"), "beam_width"),
+        (SingleRuleClassifier(validation_fraction=1), "validation_fraction"),
+        (RuleListClassifier(encoding="exact"), "for trees and forests"),
+    ],
+    ids=repr,
+)
+def test_a_bad_setting_is_an_input_error_that_names_it(model, message):
+    with pytest.raises(InputError, match=message):
+        model.fit(np.eye(6), list("aaabbb"))
+
+
+@pytest.mark.parametrize("X", [np.arange(6), np.empty((6, 0)), np.ones((6, 2, 2))])
+def test_a_bad_table_is_an_input_error(X):
+    with pytest.raises(InputError):
+        TreeClassifier().fit(X, list("aaabbb"))
+
+
+def test_other_columns_and_continuous_labels_are_input_errors():
+    with pytest.raises(InputError, match="5 features"):
+        TreeClassifier().fit(np.eye(6), list("aaabbb")).predict(np.eye(5))
+    with pytest.raises(InputError, match="continuous"):
+        TreeClassifier().fit(np.eye(6), np.arange(6) / 7)
+
+
 @pytest.mark.parametrize("fitted, given", list(itertools.permutations([bool, "boolean", object], 2)))
 def test_booleans_may_change_their_type(fitted, given):
     X = pd.DataFrame({"flag": [True, False] * 10})
@@ -231,7 +277,7 @@ def test_booleans_may_change_their_type(fitted, given):
 
 def test_large_cut_points_are_printed_whole():
     X = pd.DataFrame({"time": np.arange(200) + 1_700_000_000_000})
-    assert "time ≤ 1700000000120 " in str(SingleFeatureClassifier().fit(X, X.index > 120))
+    assert "time > 1700000000120.5 " in str(SingleFeatureClassifier().fit(X, X.index > 120))
 
 
 @pytest.mark.parametrize("learner", LEARNERS)

@@ -14,8 +14,11 @@ from sklearn.tree import DecisionTreeClassifier
 from test_learners import booleans
 
 import distbias as db
+from distbias.data.domain import Domain
 from distbias.learners import bits
-from distbias.learners.conditions import in_words, shortest
+from distbias.learners.base import Learner
+from distbias.learners.conditions import in_words
+from distbias.paper.rounding import with_round_cuts
 
 
 def holds(words, row):
@@ -25,39 +28,52 @@ def holds(words, row):
     return bool(eval(python, {"pd": pd}, row))
 
 
+@pytest.mark.parametrize("as_paper", [False, True])
 @pytest.mark.parametrize("gaps", [False, True])
 @pytest.mark.parametrize("encoding", ["intervals", "thresholds"])
-def test_every_conjunction_covers_the_rows_that_its_words_do(encoding, gaps):
+def test_every_conjunction_covers_the_rows_that_its_words_do(encoding, gaps, as_paper):
     values = [0.123456789, 1.1, 25.0, 26.0, *[np.nan] * gaps]
     X = pd.DataFrame(itertools.product(values, ["a", "b", "c"], range(10)), columns=["x", "c", "copy"])
     X = X.drop(columns="copy")
-    model = db.SingleFeatureClassifier(encoding=encoding).fit(X, X["x"].isin([1.1, 26.0]))
+    model = db.SingleFeatureClassifier(encoding=encoding, as_paper=as_paper).fit(X, X["x"].isin([1.1, 26.0]))
     rows = X.drop_duplicates()
     said = set()
     for literals in itertools.combinations(range(2 * model.booleans_.first[-1]), 3):
-        covered = [bits.satisfies(*model._packed(rows), np.array([each])) for each in literals]
+        covered = [bits.satisfies(model._rows(rows).bits, len(rows), np.array([each])) for each in literals]
         if np.all(covered, axis=0).any() and not np.all(covered, axis=1).any():
             words = in_words(model.booleans_, literals)
             assert [holds(words, row) for row in rows.to_dict("records")] == np.all(covered, axis=0).tolist()
             said.add(words)
-    assert {"x ≤ 1", "x > 25" if not gaps else "(x > 25 or x is missing)"} <= said
-    assert not [words for words in said if "not (" in words or re.search(r"= a and c|x > \d+ and x", words)]
+    assert ("(x > 25.5 or x is missing)" if gaps and as_paper else "x > 25.5") in said
+    assert not [
+        words for words in said if "not (" in words or re.search(r"= a and c|x > [\d.]+ and x", words)
+    ]
 
 
 def test_two_negations_are_one_condition():
     X = pd.DataFrame({"balance": np.repeat([100.1, 1856.98765432101, 1857.12345678901, 3000], 20)})
     model = db.SingleFeatureClassifier().fit(X, np.repeat([0, 0, 1, 0], 20))
-    assert in_words(model.booleans_, [3, 5]) == "balance ≤ 1857"
+    assert in_words(model.booleans_, [3, 5]) == "balance ≤ 1857.0556"
 
 
+@pytest.mark.parametrize("learner", [db.SingleFeatureClassifier, db.TreeClassifier])
 @pytest.mark.parametrize(
     "lower, upper, words",
-    [(24, 25, "24"), (25, 26, "25"), (-1, 0, "-1"), (-0.4, 0.2, "0"), (0.11, 0.19, "0.15"), (10, 90, "50"),
-     (1e-9, 3e-9, "2e-09"), (1e20, 4e20, "2e+20"), (0.3, 0.1 + 0.2, "0.3")],
+    [(3, 4, "3.5"), (-1, 0, "-0.5"), (0.1, 0.7, "0.4"), (1.6, 1.8, "1.7"), (10, 90, "50"), (1e-9, 3e-9, "2e-09"),
+     (1e20, 4e20, "2.5e+20"), (0.3, 0.1 + 0.2, "0.3"), (1.2799381213, 1.2811397731, "1.280539")],
 )  # fmt: skip
-def test_a_cut_has_no_more_digits_than_it_needs(lower, upper, words):
-    middle = (lower + upper) / 2
-    assert shortest(middle if middle < upper else lower, lower, upper) == words
+def test_a_cut_is_the_midpoint_in_few_digits_and_predicts_as_it_is_printed(learner, lower, upper, words):
+    model = learner().fit(np.repeat([lower, upper], 10)[:, None], np.repeat([0, 1], 10))
+    assert re.match(r"if x0 ≤ ([^ :]+)", str(model))[1] == words
+    assert model.predict([[float(words)], [np.nextafter(float(words), np.inf)]]).tolist() == [0, 1]
+
+
+def test_a_worked_examples_round_cuts_cover_the_same_rows():
+    domain = Domain.of(*db.load_domain("heart"))
+    training = domain.whole(Learner(as_paper=True))
+    rounded = with_round_cuts(training)
+    assert (rounded.codes(domain.examples.table) == training.codes).all()
+    assert training.booleans.cuts[0][0] % 1 == 0.5 and rounded.cuts[0][0] % 1 == 0
 
 
 @given(st.lists(st.floats(allow_nan=False), min_size=2, max_size=2, unique=True))

@@ -13,6 +13,7 @@ import distbias as db
 from distbias.learners import SETTINGS
 from distbias.learners.conditions import in_words
 from distbias.learners.forest import ForestLearner
+from distbias.learners.nodes import LEAF
 from distbias.learners.rule_list import RuleListLearner
 from distbias.paper.study import Studies
 from distbias.pipeline.parameters import Parameters, parse
@@ -46,7 +47,7 @@ def fitted(kind, **settings):
 
 def leaves(tree):
     """The examples in each leaf of an unpruned tree."""
-    return (tree.p + tree.n)[tree.literal < 0]
+    return (tree.p + tree.n)[tree.test == LEAF]
 
 
 # tests/test_plain_learners.py holds the search and the pruning, under each of their settings, to plain versions.
@@ -82,9 +83,9 @@ def test_uncovered_examples_get_the_class_that_is_asked_for(kind):
 def test_each_encoding_has_its_booleans(kind):
     x = np.arange(300.0)
     for encoding, first_two in {
-        "intervals": ["x0 ≤ 99", "99 < x0 ≤ 199"],
-        "thresholds": ["x0 ≤ 99", "x0 ≤ 199"],
-        "quantiles": ["x0 ≤ 9", "x0 ≤ 18"],
+        "intervals": ["x0 ≤ 99.5", "99.5 < x0 ≤ 199.5"],
+        "thresholds": ["x0 ≤ 99.5", "x0 ≤ 199.5"],
+        "quantiles": ["x0 ≤ 9.5", "x0 ≤ 18.5"],
     }.items():
         model = LEARNERS[kind](encoding=encoding).fit(x[:, None], (x >= 100) & (x < 200))
         assert [in_words(model.booleans_, [literal]) for literal in (0, 2)] == first_two
@@ -99,7 +100,8 @@ def test_a_heavier_class_is_called_more_often(kind):
 
 @pytest.mark.parametrize("kind", ["rule", "tree", "forest"])
 def test_the_seed_alone_decides_what_is_drawn(kind):
-    first, again, other = (str(fitted(kind, random_state=seed)) for seed in (1, 1, 2))
+    settings = {"pruning": "reduced_error"} if kind == "tree" else {}
+    first, again, other = (str(fitted(kind, random_state=seed, **settings)) for seed in (1, 1, 2))
     assert first == again != other
 
 
@@ -113,7 +115,15 @@ def test_a_runs_settings_reach_its_learners():
     }
     for name, estimator in LEARNERS.items():
         own = estimator().get_params().keys() & OTHER.keys()
-        assert vars(estimator(**{key: OTHER[key] for key in own}).as_learner()) == vars(learners[name])
+        settings = {key: OTHER[key] for key in own} | {"as_paper": name in ("feature", "rule", "tree")}
+        assert vars(estimator(**settings).as_learner()) == vars(learners[name])
+
+
+def test_the_exact_encoding_leaves_the_rules_their_own():
+    parameters = parse({"encoding": "exact"})
+    learners = Studies(parameters).study.learners
+    assert [learner.encoding for learner in learners.values()] == ["intervals", "intervals", "exact"]
+    assert parameters.learner(RuleListLearner) == RuleListLearner()
 
 
 PROTOCOL = {"seed": 1, "repeats": 2, "folds": 4, "domains": "heart", "metrics": "gini,wracc"}
@@ -121,7 +131,7 @@ PROTOCOL = {"seed": 1, "repeats": 2, "folds": 4, "domains": "heart", "metrics": 
 
 def test_a_runs_protocol_reaches_its_results():
     study = Studies(parse(PROTOCOL)).study
-    direct = db.benchmark(["gini", "wracc"], study.domains, ["tree"], seed=1, repeats=2, folds=4)
+    direct = db.benchmark(["gini", "wracc"], study.domains, {"tree": study.tree}, seed=1, repeats=2, folds=4)
     assert list(study.domains) == ["heart"]
     assert study.benchmark("tree").scores.equals(direct.scores)
 

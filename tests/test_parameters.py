@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from symtable import symtable
 
 import nbformat
@@ -10,7 +11,6 @@ from distbias import InputError
 from distbias.cli import READER_FLAGS, main
 from distbias.errors import RunFailure
 from distbias.files import DATA, NOTEBOOKS
-from distbias.learners.tree import TreeLearner
 from distbias.paper.run import UNSET, Run
 from distbias.pipeline import inputs, record
 from distbias.pipeline.chain import choose
@@ -103,7 +103,7 @@ def test_quick_obeys_a_first_cell_that_sets_a_default(name):
 
 
 def test_none_is_a_value_and_not_a_gap():
-    assert Run({"pruning": None, "max_depth": UNSET}).study.tree == TreeLearner(pruning=None)
+    assert Run({"pruning": None, "max_depth": UNSET}).study.tree == replace(Run({}).study.tree, pruning=None)
 
 
 def test_an_injected_misspelling_is_refused():

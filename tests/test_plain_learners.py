@@ -12,6 +12,7 @@ from scipy import stats
 
 from distbias import (
     InputError,
+    RuleListClassifier,
     SingleFeatureClassifier,
     SingleRuleClassifier,
     TreeClassifier,
@@ -19,6 +20,7 @@ from distbias import (
     load_domain,
 )
 from distbias.learners import tabulated
+from distbias.learners.base import Learner
 from distbias.learners.beam import beam_search, search
 from distbias.learners.columns import Columns
 from distbias.learners.conditions import in_words
@@ -111,7 +113,8 @@ def test_a_rule(seed):
             uncovered=uncovered,
         ).fit(X, y)
         assert [expression.literals for expression in model.model_.path] == path
-        assert model.model_.expression.literals == path[kept]
+        literals_kept = model.model_.expression.literals
+        assert literals_kept == path[kept] or (not kept and literals_kept == (path[0][0] ^ 1,))
         assert model.predict(X).tolist() == guesses[kept].tolist()
 
 
@@ -188,7 +191,9 @@ def test_cuts_come_from_the_training_rows_and_code_all_rows(seed):
     y, rows = np.sin(x) + generator.normal(size=len(x)) > 0, np.flatnonzero(generator.random(len(x)) < 0.8)
     x[generator.random(len(x)) < 0.1] = np.nan
     x[np.setdiff1d(np.arange(len(x)), rows)] += 0.5  # so that some lie on a cut
-    training = Training(Examples(Columns.of(x[:, None]).encode(x[:, None]), y), rows, "intervals", 0)
+    training = Training(
+        Examples(Columns.of(x[:, None]).encode(x[:, None]), y), rows, Learner(as_paper=True).preparation, 0
+    )
     cuts = plain_cuts(x[rows], y[rows])
     assert training.booleans.cuts[0].tolist() == cuts
     assert training.codes[:, 0].tolist() == [
@@ -205,8 +210,11 @@ def test_neighbouring_floats_are_cut_apart():
 @pytest.mark.parametrize(
     "encoding, words",
     [
-        ("intervals", ["x ≤ 9", "x > 9", "9 < x ≤ 19", "(x ≤ 9 or x > 19)", "x > 19", "x ≤ 19"]),
-        ("thresholds", ["x ≤ 9", "x > 9", "x ≤ 19", "x > 19"]),
+        (
+            "intervals",
+            ["x ≤ 9.5", "x > 9.5", "9.5 < x ≤ 19.5", "(x ≤ 9.5 or x > 19.5)", "x > 19.5", "x ≤ 19.5"],
+        ),
+        ("thresholds", ["x ≤ 9.5", "x > 9.5", "x ≤ 19.5", "x > 19.5"]),
     ],
 )
 def test_each_literal_says_what_it_covers(encoding, words):
@@ -262,17 +270,18 @@ def test_a_tree_has_room_for_a_chain_around_one_rare_example(rare):
 
 def test_too_many_bits_are_refused(monkeypatch):
     X, y = problem(0)
-    monkeypatch.setattr("distbias.learners.booleans.MOST_BITS", X.size)
-    TreeClassifier().fit(X, y)
+    monkeypatch.setattr("distbias.learners.rows.MOST_BITS", X.size)
+    SingleRuleClassifier().fit(X, y)
     with pytest.raises(InputError, match="25 rows of 7 booleans"):
-        TreeClassifier().fit(np.r_[X, X[:1]], np.r_[y, y[:1]])
+        SingleRuleClassifier().fit(np.r_[X, X[:1]], np.r_[y, y[:1]])
 
 
 @pytest.mark.slow
 def test_compiled_code_stays_inside_its_arrays(tmp_path):
     """numba checks no index unless it is told to, so an array that is too short can pass every other test."""
     files = [
-        Path(__file__).with_name(f"test_{name}.py") for name in ("plain_learners", "rule_list", "forest")
+        Path(__file__).with_name(f"test_{name}.py")
+        for name in ("plain_learners", "rule_list", "forest", "exact_trees", "gaps")
     ]
     command = [sys.executable, "-m", "pytest", "-q", "-m", "not slow", *files]
     checking = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
@@ -286,7 +295,7 @@ def test_kept_scores_give_the_same_searches_and_trees(seed, monkeypatch):
     (X, y), metric = problem(seed), get_metric(METRICS[seed // 3])
     kept, width = tabulated.Tabulated(metric), [1, 3, 50][seed % 3]
     trainings = [
-        Training(Examples(Columns.of(X).encode(X), y), np.arange(len(y)), "intervals", each)
+        Training(Examples(Columns.of(X).encode(X), y), np.arange(len(y)), TreeLearner().preparation, each)
         for each in range(3)
     ]
     sample = trainings[0].split(0.5)[0]
@@ -296,12 +305,12 @@ def test_kept_scores_give_the_same_searches_and_trees(seed, monkeypatch):
             sample, metric, width, length, "parent"
         )
     for depth in (2, None, 1):  # the trees grow side by side, and a shallow one is cut from a deep one
-        learner = TreeLearner(max_depth=depth, min_leaf=1 + seed % 2)
+        learner = TreeLearner(pruning="reduced_error", max_depth=depth, min_leaf=1 + seed % 2)
         learner.prepare(trainings, kept)
         for k, training in enumerate(trainings):
-            alone = TreeClassifier(metric, max_depth=depth, random_state=k, min_leaf=learner.min_leaf).fit(
-                X, y
-            )
+            alone = TreeClassifier(
+                metric, "reduced_error", max_depth=depth, random_state=k, min_leaf=learner.min_leaf
+            ).fit(X, y)
             assert learner.learn(training, kept).describe(training.booleans, ("False", "True")) == str(alone)
 
 
@@ -310,5 +319,5 @@ def test_sorting_the_rows_of_a_large_table_changes_nothing(monkeypatch):
     models = []
     for large in (5000, 10**9):
         monkeypatch.setattr("distbias.learners.training.LARGE", large)
-        models.append([str(learner().fit(X, y)) for learner in (SingleRuleClassifier, TreeClassifier)])
+        models.append([str(learner().fit(X, y)) for learner in (SingleRuleClassifier, RuleListClassifier)])
     assert len(y) >= 5000 and models[0] == models[1]

@@ -15,9 +15,11 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
+from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 
-from distbias import load_domain
+from distbias import load_domain, plot_tree
 
 pytestmark = pytest.mark.slow
 
@@ -131,8 +133,14 @@ def without_cuts(descriptions):
     }
 
 
-def test_a_program_gets_the_same_numbers(old_program, tmp_path):
-    then, now = dict(old_program[0]), json.loads(python(PROGRAMS / "program.py", cwd=tmp_path))
+def test_a_program_runs_without_the_upgrade_steps(tmp_path):
+    numbers = json.loads(python(PROGRAMS / "program.py", cwd=tmp_path))
+    _, y = load_domain("crx")
+    assert (y == numbers["predictions"]["tree"]).mean() > 0.85
+
+
+def test_with_those_steps_it_gets_the_same_numbers(old_program, tmp_path):
+    then, now = dict(old_program[0]), json.loads(python(PROGRAMS / "program.py", "--upgraded", cwd=tmp_path))
     settings = now.pop("defaults")
     for name, each in then.pop("defaults").items():
         assert each.items() <= settings[name].items()
@@ -156,6 +164,32 @@ def test_its_pickled_models_open(old_program):
     assert [estimate, estimate.error] == numbers["mean distance"]
     assert test.pvalue == pytest.approx(0.0066, abs=1e-6)
     assert compared.summary == ""
+
+
+def test_its_models_predict_as_they_did_on_gaps_and_between_values(released, tmp_path):
+    released(PROGRAMS / "models.py", cwd=tmp_path)
+    models, new, answers, result = pickle.loads((tmp_path / "models.pickle").read_bytes())
+    X, y = load_domain("crx")
+    for model, (predictions, probabilities) in zip(models, answers, strict=True):
+        for each in (model, pickle.loads(pickle.dumps(model)), clone(model).fit(X, y)):
+            assert each.predict(new).tolist() == predictions.tolist(), repr(model)
+            assert probabilities is None or each.predict_proba(new) == pytest.approx(probabilities)
+    assert plot_tree(models[1], Figure().subplots()).texts
+    assert models[1].feature_importances_.sum() == pytest.approx(1)
+    if result:
+        found = pickle.loads(result[0])
+        pd.testing.assert_frame_equal(found.scores, result[1])
+        pd.testing.assert_frame_equal(found.noise_floor("tree"), result[2])
+
+
+@pytest.mark.parametrize("commit", [THIRD], indirect=True)
+def test_a_model_that_its_compare_saved_predicts_as_it_did(released, root, tmp_path):
+    table = root / "data" / "tables" / "crx.csv"
+    options = ["--target", "class", "--learners", "tree", "--save", "m.joblib", "--output", "out"]
+    released("-m", "distbias", "compare", table, *options, cwd=tmp_path)
+    program = "import joblib, pandas, sys; m = joblib.load('m.joblib'); "
+    program += "print(m.predict_proba(pandas.read_csv(sys.argv[1])[m.feature_names_in_]).tolist())"
+    assert python("-c", program, table, cwd=tmp_path) == released("-c", program, table, cwd=tmp_path)
 
 
 def test_its_default_rule_keeps_the_opposite_class(old_program):

@@ -5,11 +5,11 @@ import inspect
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from numba import njit
+from numba import njit, typeof
 from numba.core.caching import FunctionCache
 
 from distbias.errors import tell_once
@@ -23,15 +23,18 @@ NO_CACHE = (
 
 @cache
 def _imported(file: str) -> str:
-    """A digest of our modules that a file imports. Their constants and functions are frozen into its code."""
+    """A digest of the modules of ours that a file leans on. Their constants and functions are frozen into its code."""
     digest = hashlib.sha256()
-    root = Path(__file__).parent
-    for module, names in re.findall(
-        r"^from distbias\.([\w.]+) import (.*)", Path(file).read_text("utf-8"), re.MULTILINE
-    ):
-        home = root.joinpath(*module.split("."))
-        for path in [home, *(home / name for name in re.findall(r"\w+", names))]:
-            digest.update(path.with_suffix(".py").read_bytes() if path.with_suffix(".py").is_file() else b"")
+    files = [Path(file)]
+    for path in files:  # it grows as imports are found
+        source = path.read_text("utf-8")
+        digest.update(source.encode())
+        for module, names in re.findall(r"^from distbias\.([\w.]+) import (.*)", source, re.MULTILINE):
+            home = Path(__file__).parent.joinpath(*module.split("."))
+            for each in [home, *(home / name for name in re.findall(r"\w+", names))]:
+                found = each.with_suffix(".py")
+                if found not in files and found.is_file():
+                    files.append(found)
     return digest.hexdigest()
 
 
@@ -55,8 +58,8 @@ class _Cache(FunctionCache):
             tell_once(NO_CACHE)
 
 
-def compiled(function: Callable[..., Any]) -> Any:
-    dispatcher = njit(nogil=True, **OPTIONS)(function)
+def compiled(function: Callable[..., Any], **options: Any) -> Any:
+    dispatcher = njit(nogil=True, **OPTIONS, **options)(function)
     try:
         dispatcher._cache = _Cache(function)
     except (RuntimeError, OSError):  # no folder can be written
@@ -64,6 +67,23 @@ def compiled(function: Callable[..., Any]) -> Any:
     return dispatcher
 
 
-def inner(function: Callable[..., Any]) -> Any:
+def inner(function: Callable[..., Any], **options: Any) -> Any:
     """For a function that only compiled code calls. It is stored within its callers."""
-    return njit(**OPTIONS, **dict[str, Any](no_cpython_wrapper=True))(function)
+    return njit(**OPTIONS, **options, **dict[str, Any](no_cpython_wrapper=True))(function)
+
+
+# For functions that make no arrays. They need not count references to those that they pass on, which is slow.
+lean = partial(compiled, _nrt=False)
+lean_inner = partial(inner, _nrt=False, forceinline=True)
+
+
+def with_fixed_types(dispatcher: Any) -> Any:
+    """For a function that is always given the same types. To find them can take longer than the call."""
+    entry = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        entry = entry or dispatcher.compile(tuple(map(typeof, arguments)))
+        return entry(*arguments)
+
+    return call

@@ -2,8 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from functools import cache
 
@@ -22,6 +22,15 @@ def unknown(kind: str, name: object, choices: Iterable[object]) -> InputError:
     hint = f" Did you mean {lowered[nearest[0]]!r}?" if nearest else ""
     listed = ", ".join(names[:40]) + (", ..." if len(names) > 40 else "")
     return InputError(f"Unknown {kind} {name!r}.{hint} Choose from: {listed}.")
+
+
+@contextmanager
+def as_input_errors() -> Iterator[None]:
+    """Around another library's check of what the user gave."""
+    try:
+        yield
+    except ValueError as error:
+        raise InputError(str(error)) from error
 
 
 class RunFailure(Exception):

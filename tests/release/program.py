@@ -1,7 +1,7 @@
 """A user's program, written from the first release's docs. It prints its numbers as JSON, and pickles its models.
 
 Never change a call here to suit today's code: that is the break which this file is there to catch.
-The one exception is an upgrade step of CHANGELOG.md, which `PAPER_RULE` takes.
+The one exception is an upgrade step of CHANGELOG.md. `PAPER_RULE` takes one, and `earlier` the others on request.
 """
 
 import json
@@ -15,6 +15,13 @@ from sklearn.dummy import DummyClassifier
 import distbias as db
 
 PAPER_RULE = {"uncovered": "opposite"}
+
+
+def earlier(model, **defaults):
+    return model.set_params(as_paper=True, **defaults) if "--upgraded" in sys.argv else model
+
+
+EARLIER_TREE = {"encoding": "intervals", "pruning": "reduced_error", "confidence": 0.25}
 METRICS = (
     "information_gain g_statistic gini chi_squared gain_ratio laplace wracc accuracy klosgen m_estimate f_measure "
     "cosine odds_ratio foil_gain j_measure hellinger kearns_mansour mantaras"
@@ -36,13 +43,16 @@ models = {
     "tree by position": db.TreeClassifier("hellinger", None, 3, 1),
     "tree by keyword": db.TreeClassifier(pruning="pessimistic", min_leaf=5, confidence=0.1),
 }
+earlier(models["tree"], **EARLIER_TREE)
+earlier(models["tree by position"], encoding="intervals", confidence=0.25)
+earlier(models["tree by keyword"], encoding="intervals")
 for model in models.values():
-    model.fit(X, y)
+    earlier(model).fit(X, y)
 
 # One setting, because the choice among several was a wrong result that has been corrected.
 rivals = {
-    "rule": db.SingleRuleClassifier(**PAPER_RULE),
-    "tree": db.TreeClassifier(),
+    "rule": earlier(db.SingleRuleClassifier(**PAPER_RULE)),
+    "tree": earlier(db.TreeClassifier(), **EARLIER_TREE),
     "majority": DummyClassifier(),
 }
 compared = db.compare_classifiers(

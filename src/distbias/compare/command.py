@@ -15,7 +15,6 @@ from distbias.errors import InputError
 from distbias.evaluation.cache import code_digest
 from distbias.geometry.kendall import equivalents
 from distbias.learners import SETTINGS
-from distbias.learners.rule import RuleLearner
 from distbias.metrics import from_files
 from distbias.pipeline import folder as output
 from distbias.pipeline import record
@@ -26,7 +25,7 @@ RECORD = "compare.json"
 FORMAT = 1
 UNUSED = {"tables", "domains", "credit", "output"}
 FIXED = {"beam_width", "max_depth", "repeats"}
-RECORDED = {"metrics", "tables", "seed", "folds", "alpha", *SETTINGS} - FIXED
+RECORDED = {"metrics", "tables", "seed", "folds", "alpha"}
 LEAK = "Column {!r} alone gives the class away. If it is not known before the class is, leave it out with --drop."
 
 
@@ -45,7 +44,7 @@ def compare_table(
     if save:
         check_room(save, [folder, *folder.parents, *(folder / file for file in [*FILES, RECORD])])
     name = Path(table["path"]).name
-    own = {"uncovered": RuleLearner.uncovered, **given, "domains": [], "tables": [table | {"name": name}]}
+    own = {**given, "domains": [], "tables": [table | {"name": name}]}
     inputs = Inputs(parse(own))
     read = inputs.tables[name]
     leaks = giveaways(inputs.domains[name])
@@ -90,11 +89,17 @@ def _check_parameters(given: Mapping[str, Any]) -> None:
 
 def _record(inputs: Inputs, found: Findings, choice: Choice | None) -> dict[str, Any]:
     settings = anchored(inputs.parameters.settings(), Path.cwd())
+    learners = {name: vars(learner) for name, learner in found.tested.learners.items()}
+    parameters = {key: value for key, value in settings.items() if key in RECORDED}
+    for key in sorted(SETTINGS.keys() - FIXED):
+        used = {learner[key] for learner in learners.values() if key in learner}
+        if len(used) == 1:  # otherwise the learners have their own
+            parameters[key] = used.pop()
     return {
         "format": FORMAT,
         "scoring": found.scoring,
-        "parameters": {key: value for key, value in settings.items() if key in RECORDED},
-        "learners": {name: vars(learner) for name, learner in found.tested.learners.items()},
+        "parameters": parameters,
+        "learners": learners,
         "choice": choice._asdict() if choice else None,
         "digests": {
             "data": found.domain.digest,

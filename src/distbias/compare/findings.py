@@ -13,6 +13,7 @@ from distbias.evaluation.significance import Significance
 from distbias.geometry.kendall import distinct
 from distbias.geometry.matrix import alike, distance_matrix
 from distbias.learners import LEARNERS
+from distbias.learners.base import Learner
 from distbias.learners.estimators import (
     ForestClassifier,
     RuleListClassifier,
@@ -32,6 +33,9 @@ ESTIMATORS = {  # the simplest first
 }
 SLOWER = ("rule_list", "forest")
 LARGE = 10_000  # rows. A table with more goes without the slower learners, unless they are asked for
+MOST_THRESHOLDS = (
+    63  # on such a table. Without a cap, Laplace's trees shed a few rows at each of thousands of levels
+)
 
 
 def spaced(name: Any) -> str:
@@ -63,7 +67,10 @@ class Findings:
 
     def _estimator(self, name: str) -> Any:
         learner = self.parameters.learner(type(LEARNERS[name]))
-        return ESTIMATORS[name](**vars(learner))
+        estimator = ESTIMATORS[name](**vars(learner))
+        if len(self.domain.y) > LARGE and not learner.on_bits:
+            estimator.max_thresholds = MOST_THRESHOLDS
+        return estimator
 
     def fitted(self, learner: str, metric: str) -> Any:
         """On the whole table, with the setting that tuning chose most often."""
@@ -123,7 +130,7 @@ class Findings:
 
 def giveaways(domain: Domain) -> list[str]:
     """The columns whose values, or intervals, tell the class of nearly every row. Being missing is a value."""
-    training = domain.whole(LEARNERS["tree"])
+    training = domain.whole(Learner())
     found = []
     for column, codes in zip(training.booleans.columns, training.codes.T, strict=True):
         size = int(codes.max()) + 1

@@ -49,4 +49,4 @@ class Domain:
 
     def whole(self, learner: Learner, seed: int = 0) -> Training:
         """All of the rows as one training set."""
-        return Training(self.examples, np.arange(len(self.y)), learner.encoding, seed, learner.class_weight)
+        return Training(self.examples, np.arange(len(self.y)), learner.preparation, seed)

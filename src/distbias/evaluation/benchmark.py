@@ -21,6 +21,7 @@ from distbias.evaluation.workers import Workers
 from distbias.learners import LEARNERS
 from distbias.learners.base import Learner
 from distbias.learners.classifier import Classifier
+from distbias.learners.estimators import OfTrees
 from distbias.learners.inputs import plain_table, two_classes
 from distbias.metrics import Metrics, checked_metrics
 
@@ -73,7 +74,7 @@ def benchmark(
     --------
     >>> found = benchmark(["gini", "laplace"], ["heart", "sonar"], ["rule", "tree"], repeats=2)
     >>> found.table("rule").round().to_dict("list")
-    {'gini': [71.0, 64.0], 'laplace': [58.0, 53.0]}
+    {'gini': [72.0, 64.0], 'laplace': [58.0, 53.0]}
     """
     _check_whole("repeats", repeats, 1, 10_000)
     _check_whole("seed", seed, 0, 2**32 - 1)
@@ -120,7 +121,7 @@ def _learner(name: Any, given: Any, domains: Iterable[Domain]) -> Learner:
         if given not in LEARNERS:
             raise unknown("learner", given, LEARNERS)
         return LEARNERS[given]
-    if isinstance(given, Classifier) and type(given).fit is Classifier.fit:
+    if isinstance(given, Classifier) and type(given).fit in (Classifier.fit, OfTrees.fit):
         try:
             _check_weights(given.class_weight, domains)
             return given.as_learner()

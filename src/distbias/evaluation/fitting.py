@@ -11,7 +11,7 @@ import numpy as np
 from distbias.compiled import compiled
 from distbias.learners.base import Learner
 from distbias.learners.tabulated import Tabulated
-from distbias.learners.training import Examples, Training
+from distbias.learners.training import Examples, Preparation, Training
 from distbias.metrics.checked import Checked
 
 SIDE_BY_SIDE = 1_000_000  # cells, over the folds that are in memory together
@@ -43,17 +43,17 @@ class Fits:
 def fit_folds(examples: Examples, folds: list[Fold], jobs: list[Job]) -> list[Fits]:
     """For each job, its fits. As many folds as are small enough are learned side by side."""
     # The jobs that share a fold's booleans and held-back rows, and within those, the ones that share a metric.
-    alike: dict[tuple[str, object], dict[Checked, list[int]]] = {}
+    alike: dict[Preparation, dict[Checked, list[int]]] = {}
     for place, (learner, metric) in enumerate(jobs):
-        by_metric = alike.setdefault((learner.core.encoding, learner.core.class_weight), {})
+        by_metric = alike.setdefault(learner.preparation, {})
         by_metric.setdefault(metric, []).append(place)
     tabulated = {metric: Tabulated(metric) for _, metric in jobs}
     rows, columns = examples.table.codes.shape
     step = max(SIDE_BY_SIDE // (rows * (columns + ROW)), 1)
     fits = [Fits() for _ in jobs]
     for start in range(0, len(folds), step):
-        for (encoding, class_weight), by_metric in alike.items():
-            trials = [Trial(examples, fold, encoding, class_weight) for fold in folds[start : start + step]]
+        for preparation, by_metric in alike.items():
+            trials = [Trial(examples, fold, preparation) for fold in folds[start : start + step]]
             for metric, places in by_metric.items():
                 for place in places:
                     _fit(jobs[place][0], tabulated[metric], trials, fits[place])
@@ -66,10 +66,10 @@ def fit_folds(examples: Examples, folds: list[Fold], jobs: list[Job]) -> list[Fi
 class Trial:
     """One fold, ready to learn from and to test on."""
 
-    def __init__(self, examples: Examples, fold: Fold, encoding: str, class_weight: object) -> None:
+    def __init__(self, examples: Examples, fold: Fold, preparation: Preparation) -> None:
         tested = fold.fold_of == fold.number
-        self.training = Training(examples, np.flatnonzero(~tested), encoding, fold.seed, class_weight)
-        self.test = self.training.pack(np.flatnonzero(tested))
+        self.training = Training(examples, np.flatnonzero(~tested), preparation, fold.seed)
+        self.test = self.training.take(np.flatnonzero(tested))
         self.y = examples.y[tested]
 
 
@@ -77,8 +77,8 @@ def _fit(learner: Learner, metric: Checked, trials: list[Trial], into: Fits) -> 
     learner.prepare([trial.training for trial in trials], metric)
     for trial in trials:
         model = learner.learn(trial.training, metric)
-        into.predictions += np.asarray(model.predict(*trial.test), bool).tobytes()
-        into.ordered.append(_ordered(model.probability(*trial.test), trial.y))
+        into.predictions += np.asarray(model.predict(trial.test), bool).tobytes()
+        into.ordered.append(_ordered(model.probability(trial.test), trial.y))
         into.traits.append(learner.traits(model, trial.training, metric))
 
 

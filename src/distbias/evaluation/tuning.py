@@ -10,6 +10,7 @@ from sklearn.model_selection import ParameterGrid, StratifiedShuffleSplit
 
 from distbias.evaluation.folds import stratified_folds
 from distbias.learners.base import Grid, Learner, Model, Seeded
+from distbias.learners.rows import Rows
 from distbias.learners.training import Training
 from distbias.metrics.checked import Checked
 from distbias.stats.paired import coin_test
@@ -101,12 +102,12 @@ class Tuned(Seeded):
         return hasty if self.one_split else cautious
 
 
-def _parts(training: Training) -> list[tuple[Training, np.ndarray, tuple[np.ndarray, int]]]:
-    """For each third: the rest of the training set, and the third's rows, as numbers and packed."""
+def _parts(training: Training) -> list[tuple[Training, np.ndarray, Rows]]:
+    """For each third: the rest of the training set, and the third's rows, as numbers and as a model takes them."""
     parts = []
     for rest, third in thirds(training.rows, training.y, training.seed, training.examples.groups):
         inner = training.subset(rest)
-        parts.append((inner, third, inner.pack(third)))
+        parts.append((inner, third, inner.take(third)))
     return parts
 
 
@@ -114,8 +115,8 @@ def _choices(training: Training, tuned: Tuned, metric: Checked) -> tuple[int, in
     """The setting by `choose`, and that by one split."""
     scoring = training.once(_scoring, tuned.scoring)
     credit = []
-    for inner, third, packed in training.once(_parts):
-        predictions = np.array([variant.learn(inner, metric).predict(*packed) for variant in tuned.variants])
+    for inner, third, rows in training.once(_parts):
+        predictions = np.array([variant.learn(inner, metric).predict(rows) for variant in tuned.variants])
         credit.append(scoring.credit(predictions == training.y[third], third))
     return choose(credit, tuned.options), tuned.options.best(credit[0])
 

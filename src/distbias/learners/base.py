@@ -7,7 +7,8 @@ from typing import Any, ClassVar, Protocol
 import numpy as np
 
 from distbias.learners.booleans import Booleans, Encoding
-from distbias.learners.training import Training
+from distbias.learners.rows import Rows
+from distbias.learners.training import Preparation, Training
 from distbias.learners.weights import ClassWeight
 from distbias.metrics.checked import Checked
 
@@ -19,10 +20,10 @@ class Model(Protocol):
     def size(self) -> float:
         """Its literals, leaves or the like."""
 
-    def predict(self, packed: np.ndarray, rows: int) -> np.ndarray:
-        """Whether each row is positive. `packed` comes from `Booleans.pack`."""
+    def predict(self, rows: Rows) -> np.ndarray:
+        """Whether each row is positive."""
 
-    def probability(self, packed: np.ndarray, rows: int) -> np.ndarray:
+    def probability(self, rows: Rows) -> np.ndarray:
         """For each row, that of the positive class."""
 
     def describe(self, booleans: Booleans, classes: tuple[str, str]) -> str:
@@ -39,12 +40,17 @@ class Learner:
     """A frozen dataclass of settings, whose repr names its results in the cache. Only `learn` must be written."""
 
     encoding: Encoding = setting(
-        "intervals", "A numeric column's booleans: `intervals`, `thresholds` or `quantiles`"
+        "intervals", "Of numbers: `intervals`, `thresholds`, `quantiles`, `mixed` or `exact`"
     )
     class_weight: ClassWeight | None = setting(None, "`balanced` gives both classes the same total weight")
+    as_paper: bool = False
 
     grid: ClassVar[Grid] = {}  # what `Tuned` tries
     cost: ClassVar[int] = 1  # roughly, in fits
+    on_bits: ClassVar[bool] = True  # and so it needs its cuts beforehand
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"as_paper": True} | state)  # one that was stored without it read columns so
 
     def learn(self, training: Training, metric: Checked) -> Model:
         raise NotImplementedError
@@ -70,6 +76,10 @@ class Learner:
     def core(self) -> "Learner":
         """The learner within any wrappers, whose settings shape the `Training`."""
         return self
+
+    @property
+    def preparation(self) -> Preparation:
+        return Preparation(self.core.encoding, self.core.class_weight, self.core.as_paper)
 
 
 @dataclass(frozen=True)

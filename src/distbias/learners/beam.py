@@ -62,7 +62,7 @@ class Beam:
 
     def refine(self) -> "Refinements":
         """Every member with every literal, unless the two cover nothing, or all that the member did."""
-        count = 2 * len(self.literals) * self.sample.bits.shape[1]
+        count = 2 * len(self.literals) * self.sample.bits.shape[2]
         if count > MOST_REFINEMENTS:
             raise InputError(
                 f"The search would score {count:,} expressions at once, and the limit is {MOST_REFINEMENTS:,}. "
@@ -87,7 +87,7 @@ class Refinements:
         self.found = bits.refinements(sample.bits, sample.split, *covered, NOT_KEPT, floors)
         if self:
             scores = metric(self.found[0], self.found[1], sample.P, sample.N)
-            self.found = bits.sift(self.found, scores, floors, 2 * sample.bits.shape[1])
+            self.found = bits.sift(self.found, scores, floors, 2 * sample.bits.shape[2])
         return self
 
     def without_poor(self, elimination: str, best: list[Expression]) -> "Refinements":
@@ -123,7 +123,7 @@ def search(
 ) -> list[Expression]:
     """`beam_search`. Where the metric's scores are kept, the same steps run without leaving compiled code."""
     plane = metric.plane(sample.P, sample.N) if isinstance(metric, Tabulated) else NOT_KEPT
-    booleans = sample.bits.shape[1]
+    booleans = sample.bits.shape[2]
     if not plane.size or elimination != "parent" or 2 * width * booleans > MOST_REFINEMENTS:
         return beam_search(sample, metric, width, max_length, elimination)
     longest = min(max_length or booleans, booleans)

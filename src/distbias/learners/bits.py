@@ -1,6 +1,7 @@
 """All the bit work. 64 examples share a word, so to cover is to AND and to count is to count ones.
 
-Literal 2k is boolean k, and literal 2k + 1 is its negation.
+Literal 2k is boolean k, and literal 2k + 1 is its negation. Bits are words by layers by booleans. With one layer, a
+negation holds wherever its boolean does not. Where gaps satisfy neither, a second layer has the negations.
 """
 
 from collections.abc import Sequence
@@ -16,10 +17,9 @@ ALL = ~np.uint64(0)
 
 
 class Groups(NamedTuple):
-    """Sets of examples: the expressions of a beam, or the nodes of one level of a tree.
+    """Sets of examples: the expressions of a beam.
 
-    Group g is the pairs (word[i], mask[i]) for i from start[g] to start[g + 1]. Empty words are left out,
-    so a level of a tree takes no more room than its examples, however many nodes it has.
+    Group g is the pairs (word[i], mask[i]) for i from start[g] to start[g + 1]. Empty words are left out.
     """
 
     start: np.ndarray
@@ -30,7 +30,7 @@ class Groups(NamedTuple):
 class Sample(NamedTuple):
     """Examples to learn from. Positives fill the first `split` words of `bits`, and negatives the rest."""
 
-    bits: np.ndarray  # words by booleans
+    bits: np.ndarray
     split: int
     everything: Groups
     P: float
@@ -42,6 +42,11 @@ def _ctpop(typing_context: Any, word: Any) -> Any:
 
 
 _ones: Any = intrinsic(_ctpop)  # the processor's own count of ones, which the compiler can vectorise
+
+
+@inner
+def lowest_one(word: np.uint64) -> int:
+    return int(np.int64(_ones(~word & (word - ONE))))
 
 
 @compiled
@@ -104,8 +109,7 @@ def uncovered(examples: Sample, literals: Sequence[int]) -> Sample:
     start, word, mask = examples.everything
     covered = mask.copy()
     for literal in literals:
-        boolean = examples.bits[:, literal // 2]
-        covered &= ~boolean if literal % 2 else boolean
+        covered &= literal_bits.py_func(examples.bits, slice(None), literal)
     mask = mask & ~covered
     sizes = np.bitwise_count(mask)
     P = float(sizes[: examples.split].sum())
@@ -113,66 +117,26 @@ def uncovered(examples: Sample, literals: Sequence[int]) -> Sample:
     return Sample(examples.bits, examples.split, Groups(start, word, mask), P, N)
 
 
-def resampled(examples: Sample, drawn: np.ndarray) -> Sample:
-    """The examples with these numbers, counted from the first positive to the last negative. They may recur."""
-    word, mask, P = _layers(examples.split, int(examples.P), len(examples.bits), drawn)
-    everything = Groups(np.array([0, len(word)]), word, mask)
-    return Sample(examples.bits, examples.split, everything, float(P), float(len(drawn) - P))
-
-
-@compiled
-def _layers(split: int, P: int, words: int, drawn: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
-    """A word recurs too: its k-th mask has the examples that were drawn k times or more. So no bits are copied."""
-    times = np.zeros(64 * words, np.int64)
-    positives = 0
-    for example in drawn:
-        times[example if example < P else example - P + 64 * split] += 1
-        positives += example < P
-    word = np.empty(len(drawn), np.int64)
-    mask = np.empty(len(drawn), np.uint64)
-    used = 0
-    for w in range(words):
-        for k in range(len(drawn)):
-            members = np.uint64(0)
-            for i in range(64):
-                members |= np.uint64(times[64 * w + i] > k) << np.uint64(i)
-            if not members:
-                break
-            word[used] = w
-            mask[used] = members
-            used += 1
-    return word[:used], mask[:used], positives
-
-
 @inner
 def literal_bits(bits: np.ndarray, word: int, literal: int) -> np.uint64:
-    return ~bits[word, literal >> 1] if literal & 1 else bits[word, literal >> 1]
+    if literal & 1 and bits.shape[1] == 1:
+        return ~bits[word, 0, literal >> 1]
+    return bits[word, literal & 1, literal >> 1]
 
 
 @inner
-def tally(
-    bits: np.ndarray, split: int, word: np.ndarray, mask: np.ndarray, low: int, high: int, covered: np.ndarray
-) -> None:
-    """The two rows of `covered` get the p and the n, within one group, of the booleans from low to high."""
-    if high - low == 1:  # too few for the vector instructions that the loop below gets
-        size = 0
-        p = 0
+def tally(bits: np.ndarray, split: int, word: np.ndarray, mask: np.ndarray, covered: np.ndarray) -> None:
+    """For each layer of the bits, two rows of `covered` get the p and the n of its literals within one group."""
+    for layer in range(bits.shape[1]):
+        for k in range(bits.shape[2]):
+            covered[layer, 0, k] = 0
+            covered[layer, 1, k] = 0
         for i in range(len(word)):
-            ones = int(np.int64(_ones(bits[np.uint64(word[i]), np.uint64(low)] & mask[i])))
-            size += ones
-            p += ones * int(np.int64(word[i]) < split)
-        covered[0, 0] = p
-        covered[1, 0] = size - p
-        return
-    for k in range(high - low):
-        covered[0, k] = 0
-        covered[1, k] = 0
-    for i in range(len(word)):
-        w = np.int64(word[i])
-        members = mask[i]
-        side = int(w >= split)
-        for k in range(high - low):
-            covered[side, k] += np.int64(_ones(bits[w, np.uint64(low + k)] & members))
+            w = word[i]
+            members = mask[i]
+            side = int(w >= split)
+            for k in range(bits.shape[2]):
+                covered[layer, side, k] += np.int64(_ones(bits[w, layer, k] & members))
 
 
 @compiled
@@ -186,13 +150,13 @@ def refinements(
     `plane`, and only those above their group's floor are kept. With an empty plane all are kept, without scores.
     """
     groups = len(start) - 1
-    booleans = bits.shape[1]
+    booleans = bits.shape[2]
     kept = 0
     found = np.empty((4, 2 * groups * booleans + 1))
-    covered = np.empty((2, booleans), np.int64)
+    covered = np.empty((2, 2, booleans), np.int64)
     for group in range(groups):
         own = slice(start[group], start[group + 1])
-        tally(bits, split, word[own], mask[own], np.int64(0), booleans, covered)
+        tally(bits, split, word[own], mask[own], covered)
         P = 0
         N = 0
         for i in range(start[group], start[group + 1]):
@@ -200,10 +164,10 @@ def refinements(
             P += size * (word[i] < split)
             N += size * (word[i] >= split)
         for k in range(booleans):
-            p = covered[0, k]
-            n = covered[1, k]
-            if 0 < p + n < P + N:
-                for negated in range(2):
+            p = covered[0, 0, k]
+            n = covered[0, 1, k]
+            for negated in range(2):
+                if 0 < p + n < P + N:
                     score = plane[np.uint64(p), np.uint64(n)] if plane.size else np.inf
                     if score > floors[group]:
                         found[0, kept] = p
@@ -211,8 +175,8 @@ def refinements(
                         found[2, kept] = score
                         found[3, kept] = 2 * (group * booleans + k) + negated
                         kept += 1
-                    p = P - p
-                    n = N - n
+                p = P - p if bits.shape[1] == 1 else covered[1, 0, k]
+                n = N - n if bits.shape[1] == 1 else covered[1, 1, k]
     return found[:, :kept]
 
 
@@ -305,7 +269,7 @@ def best_refinements(
         while i > 1:
             i //= 2
             tops[i] = max(tops[2 * i], tops[2 * i + 1])
-        group, literal = divmod(int(found[3, c]), 2 * bits.shape[1])
+        group, literal = divmod(int(found[3, c]), 2 * bits.shape[2])
         fingerprint = ONE  # 64 well-mixed bits stand for the coverage
         for i in range(start[group], start[group + 1]):
             members = mask[i] & literal_bits(bits, word[i], literal)
@@ -357,61 +321,3 @@ def satisfies(bits: np.ndarray, rows: int, literals: np.ndarray) -> np.ndarray:
         for i in range(64):
             holds[64 * word + i] = members >> np.uint64(i) & ONE != 0
     return holds[:rows]
-
-
-@compiled
-def descend(bits: np.ndarray, rows: int, literal: np.ndarray, child: np.ndarray) -> np.ndarray:
-    """For each row, its leaf: go to child[node] if literal[node] holds, and to the node after that if not."""
-    leaves = np.empty(64 * len(bits), np.int64)
-    nodes = np.empty(65, np.int64)
-    masks = np.empty(65, np.uint64)
-    for word in range(len(bits)):
-        nodes[0] = 0
-        masks[0] = ALL
-        waiting = 1
-        while waiting:
-            waiting -= 1
-            node = nodes[waiting]
-            members = masks[waiting]
-            if literal[node] >= 0:
-                waiting = _part(bits, word, literal[node], child[node], members, nodes, masks, waiting)
-                continue
-            while members:
-                leaves[64 * word + np.int64(_ones(~members & (members - ONE)))] = node  # the lowest one's row
-                members &= members - ONE
-    return leaves[:rows]
-
-
-@inner
-def _part(
-    bits: np.ndarray, word: int, literal: int, child: int, members: np.uint64,
-    nodes: np.ndarray, masks: np.ndarray, waiting: int,
-) -> int:  # fmt: skip
-    """A word's examples go down a tree together. Add those of a node's two children to the waiting ones."""
-    for side in range(2):
-        nodes[waiting] = child + side
-        masks[waiting] = members & literal_bits(bits, word, literal + side)
-        waiting += masks[waiting] != 0
-    return waiting
-
-
-@compiled
-def reach(
-    bits: np.ndarray, split: int, mask: np.ndarray, literal: np.ndarray, child: np.ndarray
-) -> np.ndarray:
-    """Two rows, p and n: the examples that pass through each node of such a tree."""
-    counts = np.zeros((2, len(literal)))
-    nodes = np.empty(65, np.int64)
-    masks = np.empty(65, np.uint64)
-    for word in range(len(bits)):
-        nodes[0] = 0
-        masks[0] = mask[word]
-        waiting = 1
-        while waiting:
-            waiting -= 1
-            node = nodes[waiting]
-            members = masks[waiting]
-            counts[int(word >= split), node] += _ones(members)
-            if literal[node] >= 0:
-                waiting = _part(bits, word, literal[node], child[node], members, nodes, masks, waiting)
-    return counts

@@ -6,12 +6,10 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from distbias.errors import InputError
-from distbias.learners import bits, catlett
-from distbias.learners.weights import EVEN, Weights
+from distbias.learners import catlett, cuts
+from distbias.learners.weights import Weights
 
-MOST_BITS = 2**35  # rows times booleans: 4 GiB
-Encoding = Literal["intervals", "thresholds", "quantiles"]
+Encoding = Literal["intervals", "thresholds", "quantiles", "mixed", "exact"]
 QUANTILES = 32
 
 
@@ -30,6 +28,7 @@ class Encoded:
     numbers: dict[int, np.ndarray]
     # For each column of the kind gap, the one that it is about.
     gaps: dict[int, int] = field(default_factory=dict)
+    missing: dict[int, np.ndarray] = field(default_factory=dict)  # the rows that lack a value, by column
 
     @cached_property
     def orders(self) -> dict[int, np.ndarray]:
@@ -40,13 +39,25 @@ class Encoded:
         return {j: values[self.orders[j]] for j, values in self.numbers.items()}
 
     @cached_property
+    def ranked(self) -> tuple[np.ndarray, np.ndarray, dict[int, int]]:
+        """Columns by rows, with ranks for numbers; columns by ranks, their values; and each one's highest rank."""
+        codes = self.codes.T.astype(np.uint32, "C")
+        values = np.empty((len(self.numbers), len(self.codes) + 1))
+        tops = {}
+        for (j, numbers), own in zip(self.numbers.items(), values, strict=True):
+            own[1:] = numbers
+            own[1:].sort()
+            tops[j] = cuts.write_ranks(numbers, own, codes[j])
+        return codes, values, tops
+
+    @cached_property
     def complete(self) -> frozenset[int]:
         """The numeric columns in which no value is missing."""
         return frozenset(j for j, values in self.numbers.items() if not np.isnan(values).any())
 
     def __getstate__(self) -> dict[str, object]:
-        """A worker makes `ordered` again faster than it is sent."""
-        return {name: value for name, value in vars(self).items() if name != "ordered"}
+        """A worker makes these again faster than they are sent."""
+        return {name: value for name, value in vars(self).items() if name not in ("ordered", "ranked")}
 
 
 def _tells_the_class(missing: np.ndarray, y: np.ndarray) -> bool:
@@ -59,23 +70,19 @@ def _tells_the_class(missing: np.ndarray, y: np.ndarray) -> bool:
     return bool(chi_squared > min(10.83, len(y) - 0.01))
 
 
-def _quantile_cuts(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Cuts between all of the distinct values or, if those are many, into parts of about equal size."""
-    known = ordered[~np.isnan(ordered)]
-    ends = np.flatnonzero(known[:-1] < known[1:])  # the last example with each value but the highest
-    if len(ends) >= QUANTILES:
-        wanted = np.arange(1, QUANTILES) * len(known) / QUANTILES - 1
-        ends = np.unique(ends[np.searchsorted(ends, wanted).clip(max=len(ends) - 1)])
-    lower = known[ends]
-    upper = known[ends + 1]
-    with np.errstate(invalid="ignore"):  # two infinities have no midpoint, and nor have neighbouring floats
-        middle = lower / 2 + upper / 2
-    return np.where((lower <= middle) & (middle < upper), middle, lower), np.array([lower, upper])
-
-
-def _interval_codes(cuts: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Each value's interval, from 1. It is 0 if the value is missing, or the column has no cut."""
-    return np.where(np.isnan(values) | (len(cuts) == 0), 0, np.searchsorted(cuts, values) + 1)
+def _places(below: np.ndarray, rows: int, encoding: str, weights: Weights, as_paper: bool) -> np.ndarray:
+    """Which of a column's distinct values get a cut above them. `below` is from `cuts.distinct`."""
+    if encoding == "quantiles":
+        return cuts.quantiles(below, QUANTILES)
+    # In a small table, a column with fewer values than Catlett's smallest interval would never be cut.
+    few = rows < 2 * catlett.FEWEST_EXAMPLES and below[-1, 0] < catlett.FEWEST_EXAMPLES
+    fewest = 2 if few else catlett.FEWEST_EXAMPLES
+    places = catlett.places(below, catlett.x_log_x(rows), weights.positive / weights.negative, fewest)
+    if encoding == "mixed":
+        return np.union1d(places, cuts.quantiles(below, QUANTILES))
+    if not len(places) and not as_paper:  # what says nothing by itself may matter beside another column
+        return cuts.quantiles(below, catlett.MOST_CUTS + 1)
+    return places
 
 
 @dataclass
@@ -83,80 +90,49 @@ class Booleans:
     """The booleans of one training set. A missing value makes all of its own column's booleans false."""
 
     columns: list[Column]
-    cuts: dict[int, np.ndarray]
+    cuts: dict[int, np.ndarray]  # with the exact encoding there are none, and the numbers stay as they are
     thresholds: bool  # a boolean for each cut, in place of one for each interval
-    # For printing. A model that was stored without these has the defaults.
-    neighbours: dict[int, np.ndarray] | None = None  # two rows: the training values below and above each cut
+    # A model that was stored without these has the defaults.
     complete: frozenset[int] = frozenset()
+    as_paper: bool = True  # whether a missing value then satisfies their negations
 
     @classmethod
     def fit(
-        cls, table: Encoded, y: np.ndarray, rows: np.ndarray, encoding: str, weights: Weights = EVEN
+        cls, table: Encoded, y: np.ndarray, rows: np.ndarray, encoding: str, weights: Weights, as_paper: bool
     ) -> tuple["Booleans", np.ndarray]:
         """Find the cuts on `rows` alone. Also returns the codes of all rows."""
-        training = np.zeros(len(y), bool)
-        training[rows] = True
-        codes = table.codes.copy(order="F") if table.numbers or table.gaps else table.codes
-        cuts = {}
-        neighbours = {}
-        roles = catlett.roles(y, training)
-        weight = weights.positive / weights.negative
-        for j, x in table.numbers.items():
-            if encoding == "quantiles":
-                cuts[j], neighbours[j] = _quantile_cuts(table.ordered[j][training[table.orders[j]]])
-                codes[:, j] = _interval_codes(cuts[j], x)
-                continue
-            column = x, table.orders[j], table.ordered[j], roles, codes[:, j]
-            # In a small table, a column with fewer values than Catlett's smallest interval would never be cut.
-            few = (
-                len(rows) < 2 * catlett.FEWEST_EXAMPLES
-                and np.sum(~np.isnan(x[rows])) < catlett.FEWEST_EXAMPLES
-            )
-            fewest = 2 if few else catlett.FEWEST_EXAMPLES
-            cuts[j], neighbours[j] = catlett.cut(*column, weight, fewest, catlett.x_log_x(len(y)))
+        if encoding == "exact":
+            return cls(table.columns, {}, True, as_paper=as_paper), table.codes
+        roles = np.zeros(len(y), np.uint8)
+        roles[rows] = 1 + 2 * y[rows]
+        found = {}
+        for j in table.numbers:
+            values, below = cuts.distinct(table.orders[j], table.ordered[j], roles)
+            places = _places(below, len(rows), encoding, weights, as_paper)
+            found[j] = cuts.cuts_after(values, places, not as_paper)
+        booleans = cls(table.columns, found, encoding != "intervals", table.complete, as_paper)
+        codes = booleans.codes(table)
         for gap, j in table.gaps.items():
-            uncut = j in cuts and not len(cuts[j])
+            uncut = j in found and not len(found[j])
             if not uncut and not _tells_the_class(codes[rows, gap] > 0, y[rows]):
                 codes[:, gap] = 0  # a boolean that covers nothing is never chosen
-        booleans = cls(table.columns, cuts, encoding != "intervals", neighbours, table.complete)
-        if len(y) * int(booleans.first[-1]) > MOST_BITS:
-            raise InputError(
-                f"{len(y):,} rows of {booleans.first[-1]:,} booleans would take over {MOST_BITS >> 33} GiB. "
-                "Drop the columns with the most distinct values, or sample the rows."
-            )
         return booleans, codes
 
     def codes(self, table: Encoded) -> np.ndarray:
+        if not self.cuts and not table.gaps:
+            return table.codes
         codes = table.codes.copy(order="F")
-        for j, values in table.numbers.items():
-            codes[:, j] = _interval_codes(self.cuts[j], values)
+        for j, found in self.cuts.items():
+            cuts.write_intervals(found, table.numbers[j], codes[:, j])
         return codes
 
     @cached_property
     def first(self) -> np.ndarray:
         """The number of each column's first boolean, and last the number of booleans."""
         widths = [1 if column.kind in ("flag", "gap") else len(column.values) for column in self.columns]
-        for j, cuts in self.cuts.items():
-            widths[j] = len(cuts) + 1 if len(cuts) else 0
+        for j, found in self.cuts.items():
+            widths[j] = len(found) + 1 if len(found) else 0
         return np.cumsum([0, *widths])
-
-    def pack(self, codes: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        if not codes.flags.f_contiguous:  # only a table of flags is stored so
-            return bits.pack_flags(codes, rows)
-        packed = bits.pack(codes, rows, self.first)
-        for j in self.cuts if self.thresholds else ():
-            block = packed[:, self.first[j] : self.first[j + 1]]
-            np.bitwise_or.accumulate(block, axis=1, out=block)
-            block[:, -1:] = 0  # the last interval ends at no cut
-        return packed
-
-    def sample(self, codes: np.ndarray, y: np.ndarray, rows: np.ndarray) -> bits.Sample:
-        positive = y[rows]
-        positives = rows[positive]
-        negatives = rows[~positive]
-        return bits.sample(
-            self.pack(codes, positives), self.pack(codes, negatives), len(positives), len(negatives)
-        )
 
     def column_of(self, literal: Any) -> Any:
         """The column that a literal tests, or that each in an array does."""

@@ -11,66 +11,23 @@ MOST_CUTS = 7
 FEWEST_EXAMPLES = 14
 
 
-def roles(y: np.ndarray, training: np.ndarray) -> np.ndarray:
-    """For each row: 1 if it is a training example, and 2 more if it is then positive."""
-    return training.view(np.uint8) + 2 * (training & y).view(np.uint8)
-
-
 @lru_cache(maxsize=4)
 def x_log_x(most: int) -> np.ndarray:
     return np.arange(most + 1) * np.log(np.arange(most + 1).clip(1))
 
 
 @compiled
-def cut(
-    numbers: np.ndarray, order: np.ndarray, ordered: np.ndarray, roles: np.ndarray, codes: np.ndarray,
-    weight: float, fewest: int, x_log_x: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
-    """Find a column's cuts on the training rows, and write every row's interval, from 1, into `codes`.
+def places(below: np.ndarray, x_log_x: np.ndarray, weight: float, fewest: int) -> np.ndarray:
+    """The distinct values that get a cut above them. `below` has the examples and positives under each.
 
-    `order` sorts the column, missing values last. It is found once for a table and serves every fold. A positive
-    counts for `weight` negatives, and an interval of under `fewest` examples is not cut. Returns the cuts, and two
-    rows for the values just below and just above them.
+    A positive counts for `weight` negatives, and an interval of under `fewest` examples is not cut. The interval
+    that gains most is always cut first, so that the limit on cuts keeps the best ones.
     """
-    # The distinct values, and how many examples and positives lie below each.
-    values = np.empty(len(order) + 1)
-    below = np.empty((len(order) + 1, 2), np.int32)
-    size = 0
-    examples = 0
-    positives = 0
-    last = np.nan
-    for i in range(len(order)):
-        role = int(roles[np.uint32(order[i])])
-        if np.isnan(ordered[i]):
-            break
-        values[size] = ordered[i]
-        below[size, 0] = examples
-        below[size, 1] = positives
-        size += role & 1 & (ordered[i] != last)
-        last = ordered[i] if role else last
-        examples = examples + (role & 1)
-        positives = positives + (role >> 1)
-    below[size, 0] = examples
-    below[size, 1] = positives
-    cuts, neighbours = _cuts(values[:size], below, x_log_x, weight, fewest)
-    for row in range(len(numbers)):
-        codes[row] = (len(cuts) > 0) & (numbers[row] == numbers[row])
-    for at in cuts:
-        for row in range(len(numbers)):
-            codes[row] += numbers[row] > at
-    return cuts, neighbours
-
-
-@inner
-def _cuts(
-    values: np.ndarray, below: np.ndarray, x_log_x: np.ndarray, weight: float, fewest: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Always cut the interval that gains most, so that the limit on cuts keeps the best ones."""
     edges = np.empty(MOST_CUTS + 2, np.int64)
     places = np.empty(MOST_CUTS + 1, np.int64)
     gains = np.empty(MOST_CUTS + 1)
     edges[0] = 0
-    edges[1] = len(values)
+    edges[1] = len(below) - 1
     count = 0
     best = 0
     while count < MOST_CUTS:
@@ -88,16 +45,7 @@ def _cuts(
             places[i] = places[i - 1]
         edges[best + 1] = places[best]
         count += 1
-    cuts = np.empty(count)
-    neighbours = np.empty((2, count))
-    for i in range(count):
-        lower = values[edges[i + 1] - 1]
-        upper = values[edges[i + 1]]
-        middle = lower / 2 + upper / 2
-        cuts[i] = middle if lower <= middle < upper else lower  # neighbouring floats have no midpoint
-        neighbours[0, i] = lower
-        neighbours[1, i] = upper
-    return cuts, neighbours
+    return edges[1 : count + 1] - 1
 
 
 @inner

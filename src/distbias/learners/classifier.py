@@ -1,60 +1,34 @@
 """What makes a learner a scikit-learn classifier: the checks of its settings, its input and its output."""
 
-from dataclasses import Field
 from functools import cache
 from math import inf
 from numbers import Integral, Real
-from typing import Any, ClassVar, Literal, Self, get_args, get_origin
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
-from sklearn.utils._param_validation import Interval, RealNotInt, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from distbias.errors import InputError, unknown
+from distbias.errors import InputError, as_input_errors, unknown
 from distbias.learners import SETTINGS
 from distbias.learners.base import Learner, Reseeded
 from distbias.learners.columns import Columns
-from distbias.learners.inputs import plain_table, two_classes
+from distbias.learners.inputs import plain_table, row_weights, two_classes
+from distbias.learners.rows import Rows
 from distbias.learners.rule import Rule
+from distbias.learners.settings import check_settings
 from distbias.learners.training import Examples, Training
 from distbias.metrics import Metric, get_metric
 
 
-def _constraints(setting: Field[Any]) -> list[Any]:
-    """A setting's type and limits, as scikit-learn checks them."""
-    optional = type(None) in get_args(setting.type)
-    kind = get_args(setting.type)[0] if optional else setting.type
-    if get_origin(kind) is Literal:
-        allowed = StrOptions(set(get_args(kind)))
-    else:
-        limits = setting.metadata
-        low = limits.get("ge", limits.get("gt"))
-        high = limits.get("le", limits.get("lt"))
-        closed = "both" if "le" in limits else "left" if "ge" in limits else "neither"
-        allowed = Interval(Integral if kind is int else Real, low, high, closed=closed)
-    return [allowed, None] if optional else [allowed]
-
-
-CONSTRAINTS: dict[str, list[Any]] = {name: _constraints(each) for name, each in SETTINGS.items()} | {
-    "random_state": ["random_state"],
-    "max_features": [
-        StrOptions({"sqrt"}),
-        None,
-        Interval(Integral, 1, None, closed="left"),
-        Interval(RealNotInt, 0, 1, closed="right"),
-    ],
-    "class_weight": [*_constraints(SETTINGS["class_weight"]), dict],
-}
-
-
 class Classifier(ClassifierMixin, BaseEstimator):
-    _parameter_constraints: ClassVar[dict[str, Any]] = CONSTRAINTS
     metric: str | Metric
     model_: Any
-    class_weight: Any = None  # for a model that was pickled without one
+    # For a model that was pickled without these.
+    class_weight: Any = None
+    as_paper = True
 
     def __init_subclass__(cls, **options: Any) -> None:
         """In a subclass's docstring, {name} stands for that setting's description."""
@@ -75,7 +49,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from a DataFrame or an array, and labels of two classes."""
-        self._validate_params()
+        return self._fit(X, y)
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        settings = self._checked_settings()
         metric = get_metric(self.metric)
         seed = getattr(self, "random_state", 0)
         if not isinstance(seed, Integral):
@@ -85,33 +62,43 @@ class Classifier(ClassifierMixin, BaseEstimator):
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         for_many = f"For all of them, use sklearn.multiclass.OneVsRestClassifier({type(self).__name__}()). "
         self.classes_, positive = two_classes(y, len(X), for_many)
+        weights = None if sample_weight is None else row_weights(sample_weight, len(X))
+        learner = self._for_classes(settings, self.classes_.tolist())
         self.columns_ = Columns.of(X, mark_gaps=True)
-        learner = self._learner(self._settings(self.classes_.tolist()))
-        examples = Examples(self.columns_.encode(X), positive)
-        training = Training(examples, np.arange(len(X)), learner.encoding, seed, learner.class_weight)
+        examples = Examples(self.columns_.encode(X), positive, weights=weights)
+        rows = np.arange(len(X)) if weights is None else np.flatnonzero(weights)
+        training = Training(examples, rows, learner.preparation, seed)
         self.booleans_ = training.booleans
         self.model_ = learner.learn(training, metric)
         return self
 
     def as_learner(self) -> Learner:
         """What `benchmark` runs in this estimator's place. There the classes are False and True."""
-        self._validate_params()
-        learner = self._learner(self._settings([False, True]))
+        learner = self._for_classes(self._checked_settings(), [False, True])
         seed = getattr(self, "random_state", 0)
         return Reseeded(learner, int(seed)) if isinstance(seed, Integral) and seed else learner
 
-    def _settings(self, classes: list[Any]) -> dict[str, Any]:
+    def _checked_settings(self) -> dict[str, Any]:
         settings = self.get_params(deep=False)
         del settings["metric"]
+        check_settings(settings)
         settings.pop("random_state", None)
+        return settings
+
+    def _for_classes(self, settings: dict[str, Any], classes: list[Any]) -> Learner:
         if isinstance(self.class_weight, dict):
             settings["class_weight"] = self._weights(classes)
-        return settings
+        learner = self._learner(settings)
+        if learner.on_bits and learner.encoding == "exact":
+            raise InputError(
+                "The encoding 'exact' is for trees and forests. For a rule, 'quantiles' is the finest."
+            )
+        return learner
 
     def predict(self, X: Any) -> np.ndarray:
         """The class of each row."""
-        packed = self._packed(X)
-        return self.classes_[self.model_.predict(*packed).astype(int)]
+        rows = self._rows(X)
+        return self.classes_[self.model_.predict(rows).astype(int)]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """For each row, the probabilities of the two ``classes_``.
@@ -119,8 +106,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         They are the classes' weighted shares in the row's leaf or rule, after adding one example of each. A forest
         averages its trees'. `predict` gives the likelier class, unless a rule was asked for ``uncovered="opposite"``.
         """
-        packed = self._packed(X)
-        positive = self.model_.probability(*packed)
+        rows = self._rows(X)
+        positive = self.model_.probability(rows)
         return np.c_[1 - positive, positive]
 
     def describe(self, classes: tuple[str, str] | None = None, coverage: bool = False) -> str:
@@ -144,10 +131,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def __str__(self) -> str:
         return self.describe(coverage=True) if hasattr(self, "model_") else repr(self)
 
-    def _packed(self, X: Any) -> tuple[np.ndarray, int]:
+    def _rows(self, X: Any) -> Rows:
         check_is_fitted(self, "model_")
-        codes = self.booleans_.codes(self.columns_.encode(self._table(X, reset=False)))
-        return self.booleans_.pack(codes, np.arange(len(codes))), len(codes)
+        table = self.columns_.encode(self._table(X, reset=False))
+        return Rows(self.booleans_, table, self.booleans_.codes(table), np.arange(len(table.codes)))
 
     def _weights(self, classes: list[Any]) -> tuple[float, ...]:
         """Of the positive class and the negative. A class that the dict does not name has 1.
@@ -164,16 +151,14 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _table(self, X: Any, reset: bool) -> pd.DataFrame | np.ndarray:
         X = plain_table(X)
-        if isinstance(X, pd.DataFrame):
-            return validate_data(self, X, reset=reset, skip_check_array=True)
-        return validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
-
-    def _validate_params(self) -> None:
-        for name, value in vars(self).items():
-            choices = CONSTRAINTS.get(name, [None])[0]
-            if isinstance(choices, StrOptions) and isinstance(value, str) and value not in choices.options:
-                raise unknown(name, value, [*sorted(choices.options), *CONSTRAINTS[name][1:2]])
-        super()._validate_params()
+        # For an array that is fit to use as it is, scikit-learn's own check would take a third of a small fit.
+        usable = isinstance(X, pd.DataFrame) or (
+            type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "bfiu"
+        )
+        with as_input_errors():
+            return validate_data(
+                self, X, reset=reset, skip_check_array=bool(usable), dtype=None, ensure_all_finite=False
+            )
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -24,33 +24,41 @@ class Columns:
     @classmethod
     def of(cls, X: pd.DataFrame | np.ndarray, mark_gaps: bool = False) -> "Columns":
         names = map(str, X.columns) if isinstance(X, pd.DataFrame) else (f"x{j}" for j in range(X.shape[1]))
-        if _all_flags(X):
-            return cls([Column(name, "flag") for name in names])
+        if kinds := _plain_kinds(X):
+            has_gaps = np.isnan(_floats(X)).any(axis=0) if mark_gaps and "numeric" in kinds else []
+            return cls(list(map(Column, names, kinds)), tuple(np.flatnonzero(has_gaps).tolist()))
         series = _series(X)
         columns = [_describe(name, values) for name, values in zip(names, series, strict=True)]
         gaps = [j for j, values in enumerate(series) if mark_gaps and pd.isna(values.array).any()]
         return cls(columns, tuple(gaps))
 
     def encode(self, X: pd.DataFrame | np.ndarray) -> Encoded:
-        if _all_flags(X) and all(column.kind == "flag" for column in self.columns):
+        plain = _plain_kinds(X) == [column.kind for column in self.columns]
+        if plain and all(column.kind == "flag" for column in self.columns):
             return Encoded(self.columns, np.ascontiguousarray(X).view(np.uint8), {})
         # The gaps come last, so that they lose every tie.
         columns = self.columns + [Column(self.columns[j].name, "gap") for j in self.gaps]
         wide = any(len(column.values) > 255 for column in columns)
         codes = np.zeros((len(X), len(columns)), np.uint16 if wide else np.uint8, order="F")
         numbers = {}
-        series = _series(X)
+        series = np.array(_floats(X).T, order="C") if plain else _series(X)
         for j, (column, values) in enumerate(zip(self.columns, series, strict=True)):
             if column.kind == "numeric":
-                numbers[j] = _numbers(column.name, values)
+                numbers[j] = values if plain else _numbers(column.name, values)
             elif column.kind == "flag":
-                codes[:, j] = _flags(column.name, values)
+                codes[:, j] = values if plain else _flags(column.name, values)
             else:
                 codes[:, j] = label_codes(column.name, column.values, values)
+        absent = (
+            np.isnan(series)
+            if plain
+            else np.array([pd.isna(numbers.get(j, each.array)) for j, each in enumerate(series)])
+        )
         gaps = dict(enumerate(self.gaps, start=len(self.columns)))
         for place, j in gaps.items():
-            codes[:, place] = series[j].isna()
-        return Encoded(columns, codes, numbers, gaps)
+            codes[:, place] = absent[j]
+        missing = {j: absent[j].copy() for j in np.flatnonzero(absent.any(axis=1)).tolist()}
+        return Encoded(columns, codes, numbers, gaps, missing)
 
 
 def _flags(name: str, values: pd.Series) -> np.ndarray:
@@ -59,10 +67,16 @@ def _flags(name: str, values: pd.Series) -> np.ndarray:
     return label_codes(name, ("False", "True"), values) == 2
 
 
-def _all_flags(X: pd.DataFrame | np.ndarray) -> bool:
-    return (
-        all(dtype == np.bool_ for dtype in set(X.dtypes)) if isinstance(X, pd.DataFrame) else X.dtype == bool
-    )
+def _plain_kinds(X: pd.DataFrame | np.ndarray) -> list[str]:
+    """Each column's kind, if all are NumPy's flags or numbers. Such a table is read as one block, without pandas."""
+    dtypes = X.dtypes.tolist() if isinstance(X, pd.DataFrame) else [X.dtype] * X.shape[1]
+    if all(isinstance(dtype, np.dtype) and dtype.kind in "bfiu" for dtype in dtypes):
+        return ["flag" if dtype.kind == "b" else "numeric" for dtype in dtypes]
+    return []
+
+
+def _floats(X: pd.DataFrame | np.ndarray) -> np.ndarray:
+    return X.to_numpy(float) if isinstance(X, pd.DataFrame) else np.asarray(X, float)
 
 
 def _series(X: pd.DataFrame | np.ndarray) -> list[pd.Series]:

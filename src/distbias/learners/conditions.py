@@ -1,13 +1,12 @@
-"""Literals in words. The conditions on one column are merged, and a cut has no more digits than it needs."""
+"""Literals in words. The conditions on one column are merged, and a cut is printed whole."""
 
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 from itertools import groupby
-from math import floor, isfinite
 
 from distbias.learners.booleans import Booleans
 
 MISSING = 0  # the code of a missing value. A numeric column's intervals are 1, 2, ...
+NEW = -1  # stands for a label that was never seen, and for a flag that is false
 
 
 def in_words(booleans: Booleans, literals: Iterable[int]) -> str:
@@ -21,32 +20,38 @@ def in_words(booleans: Booleans, literals: Iterable[int]) -> str:
 
 
 def _codes(booleans: Booleans, j: int) -> set[int]:
-    return set(range(booleans.first[j + 1] - booleans.first[j] + 1))
+    known = set(range(1, booleans.first[j + 1] - booleans.first[j] + 1))
+    return known if j in booleans.cuts else known | {NEW}
 
 
 def _satisfying(booleans: Booleans, literal: int) -> tuple[int, set[int]]:
     """A literal's column, and the codes of that column for which it holds."""
     j = int(booleans.column_of(literal))
     code = literal // 2 - booleans.first[j] + 1
-    codes = set(range(1, code + 1)) if booleans.thresholds and j in booleans.cuts else {code}
+    codes = {code}
+    if (
+        booleans.thresholds and j in booleans.cuts
+    ):  # the last interval ends at no cut, so its boolean never holds
+        codes = set(range(1, code + 1)) if code <= len(booleans.cuts[j]) else set()
     source = booleans.sources[j]
     if source != j and len(booleans.cuts.get(source, ())):  # "is missing" joins its column's intervals
-        j = source
-        codes = {MISSING}
-    return j, _codes(booleans, j) - codes if literal % 2 else codes
+        return source, _codes(booleans, source) if literal % 2 else {MISSING}
+    if literal % 2:
+        return j, _codes(booleans, j) - codes | ({MISSING} if booleans.as_paper else set())
+    return j, codes
 
 
 def _condition(booleans: Booleans, j: int, codes: set[int]) -> str:
     name, kind, values = booleans.columns[j]
     if kind == "flag":
-        return f"not {name}" if MISSING in codes else name
+        return f"not {name}" if NEW in codes else name
     if kind == "gap":
-        return f"{name} is not missing" if MISSING in codes else f"{name} is missing"
-    if kind == "nominal" and MISSING in codes:
+        return f"{name} is not missing" if NEW in codes else f"{name} is missing"
+    if kind == "nominal" and NEW in codes:
         return " and ".join(f"{name} ≠ {values[code - 1]}" for code in sorted(_codes(booleans, j) - codes))
     if kind == "nominal":
         return f"{name} = {values[min(codes) - 1]}"
-    cases = list(_intervals(name, _cuts(booleans, j), codes - {MISSING}))
+    cases = list(_intervals(name, list(map(number, booleans.cuts[j])), codes - {MISSING}))
     if MISSING in codes and (j not in booleans.complete or not cases):
         cases.append(f"{name} is missing")
     return cases[0] if len(cases) == 1 else f"({' or '.join(cases)})"
@@ -71,22 +76,6 @@ def _intervals(name: str, cuts: list[str], codes: set[int]) -> Iterator[str]:
             yield f"{name} is not missing"
 
 
-def _cuts(booleans: Booleans, j: int) -> list[str]:
-    cuts = booleans.cuts[j]
-    if booleans.neighbours is None:
-        return [f"{cut:.15g}" for cut in cuts]
-    lower, upper = booleans.neighbours[j]
-    return list(map(shortest, cuts.tolist(), lower.tolist(), upper.tolist()))
-
-
-def shortest(cut: float, lower: float, upper: float) -> str:
-    """The cut, rounded to the fewest decimals with which `x ≤ cut` still holds for `lower` and not for `upper`."""
-    if not isfinite(cut):
-        return str(cut)
-    step = Fraction(1 if abs(cut) < 1e16 else 10**307)  # a larger number is written with an exponent
-    while True:
-        steps = Fraction(cut) / step
-        for rounded in (round(steps) * step, floor(steps) * step):
-            if lower <= float(rounded) < upper:
-                return repr(float(rounded)).removesuffix(".0")
-        step /= 10
+def number(cut: float) -> str:
+    """In the fewest digits that give exactly this number when they are read."""
+    return repr(float(cut)).removesuffix(".0")

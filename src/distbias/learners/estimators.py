@@ -1,6 +1,6 @@
 """The learners as scikit-learn classifiers."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from sklearn.utils import Tags
@@ -36,7 +36,7 @@ class SingleFeatureClassifier(Classifier):
     ----------
     metric : str or callable
         A metric's name, or a function of ``(p, n, P, N)``.
-    uncovered, encoding, class_weight
+    uncovered, encoding, class_weight, as_paper
         As for `SingleRuleClassifier`.
 
     Examples
@@ -54,11 +54,13 @@ class SingleFeatureClassifier(Classifier):
         uncovered: Uncovered = RuleLearner.uncovered,
         encoding: Encoding = RuleLearner.encoding,
         class_weight: ClassWeight | dict[Any, float] | None = None,
+        as_paper: bool = False,
     ) -> None:
         self.metric = metric
         self.uncovered = uncovered
         self.encoding = encoding
         self.class_weight = class_weight
+        self.as_paper = as_paper
 
     def _learner(self, settings: dict[str, Any]) -> RuleLearner:
         return single_feature(**settings)
@@ -91,12 +93,15 @@ class SingleRuleClassifier(Classifier):
     uncovered : str
         {uncovered} The first is our reading of the paper, and can be far worse than guessing.
     encoding : str
-        {encoding} The first two cut where the class changes, up to 7 times. The last cuts into 32 parts of equal
-        size, and has a threshold for each cut.
+        ``"intervals"`` and ``"thresholds"`` cut a numeric column where the class changes, up to 7 times.
+        ``"quantiles"`` has a threshold between 32 parts of equal size, and ``"mixed"`` has both kinds of threshold.
     class_weight : "balanced" or dict, optional
         {class_weight} A dict gives the weight of an
         example of each class, and only their ratio matters. The cuts, the metric, the predicted classes and the
         validation all use the weights. A class with under a millionth of the total weight is never predicted.
+    as_paper : bool
+        Read the columns as the chapters do. A missing value then satisfies every negation, such as ``x > 3``. Cuts are
+        not rounded, and a column that says nothing by itself gets none.
 
     Examples
     --------
@@ -119,6 +124,7 @@ class SingleRuleClassifier(Classifier):
         uncovered: Uncovered = RuleLearner.uncovered,
         encoding: Encoding = RuleLearner.encoding,
         class_weight: ClassWeight | dict[Any, float] | None = None,
+        as_paper: bool = False,
     ) -> None:
         self.metric = metric
         self.beam_width = beam_width
@@ -130,6 +136,7 @@ class SingleRuleClassifier(Classifier):
         self.uncovered = uncovered
         self.encoding = encoding
         self.class_weight = class_weight
+        self.as_paper = as_paper
 
     def _learner(self, settings: dict[str, Any]) -> RuleLearner:
         return RuleLearner(**settings)
@@ -156,17 +163,16 @@ class RuleListClassifier(Classifier):
         {min_coverage} So there are at most ``1 / min_coverage`` rules.
     significance : float
         {significance} A table of a dozen rows can prove little, so try 1 there.
-    encoding, class_weight
+    encoding, class_weight, as_paper
         As for `SingleRuleClassifier`.
 
     Examples
     --------
     >>> from distbias import load_domain
     >>> print(RuleListClassifier(min_coverage=0.2).fit(*load_domain("diabetes")))
-    if glucose > 154 and mass > 29.8 then True (86 of 100)
-    else if glucose > 127 and mass > 29.8 then True (65 of 110)
-    else if 28 < age ≤ 54 and glucose > 99 and pedigree > 0.208 then True (66 of 128)
-    else False (379 of 430)
+    if glucose > 154.5 and mass > 29.1 then True (87 of 102)
+    else if 127.5 < glucose ≤ 152.5 and mass > 30.15 then True (63 of 99)
+    else False (449 of 567)
     """
 
     def __init__(
@@ -179,6 +185,7 @@ class RuleListClassifier(Classifier):
         significance: float = RuleListLearner.significance,
         encoding: Encoding = RuleListLearner.encoding,
         class_weight: ClassWeight | dict[Any, float] | None = None,
+        as_paper: bool = False,
     ) -> None:
         self.metric = metric
         self.beam_width = beam_width
@@ -187,13 +194,44 @@ class RuleListClassifier(Classifier):
         self.significance = significance
         self.encoding = encoding
         self.class_weight = class_weight
+        self.as_paper = as_paper
 
     def _learner(self, settings: dict[str, Any]) -> RuleListLearner:
         return RuleListLearner(**settings)
 
 
-class TreeClassifier(Classifier):
-    """A binary decision tree whose splits the metric chooses (section 4.3).
+class OfTrees(Classifier):
+    """What a tree and a forest share."""
+
+    max_thresholds: int | None = None  # for a model that was pickled without one
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from a DataFrame or an array, and labels of two classes.
+
+        `sample_weight` gives each row a weight, and a row with 0 is left out. Only the weights' ratios matter. If all
+        are whole multiples of the smallest, up to a million, a row counts as that many copies. Otherwise they are
+        scaled to average 1. `class_weight` multiplies them. `min_leaf` still counts rows, and so do the cuts of
+        any encoding but ``"exact"``.
+        """
+        return self._fit(X, y, sample_weight)
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """Each column's share of the drop in the Gini index, whichever metric chose the splits."""
+        check_is_fitted(self, "model_")
+        return self.model_.importances(self.booleans_)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "model_" in state:
+            for tree in getattr(self.model_, "trees", [self.model_]):
+                tree.upgrade(self.booleans_)
+
+
+class TreeClassifier(OfTrees):
+    """A binary decision tree whose splits the metric chooses.
+
+    With ``pruning=None`` and Gini or information gain, it is scikit-learn's tree but for ties.
 
     Parameters
     ----------
@@ -205,18 +243,23 @@ class TreeClassifier(Classifier):
     max_depth : int, optional
         {max_depth}
     random_state : int, optional
-        Seeds the choice of the rows to prune on.
+        Seeds the choice of the rows to prune on by reduced error. Nothing else in a tree is random.
     min_leaf : int
         {min_leaf}
     confidence : float
         {confidence}
-    encoding, class_weight
+    max_thresholds : int, optional
+        The most thresholds that a node tries on one column, evenly spaced among its own distinct values. It keeps
+        a long table fast under a metric that splits off a few rows at a time, such as Laplace.
+    encoding : str
+        ``"exact"`` tries every threshold at each node. The others are as for `SingleRuleClassifier`.
+    class_weight, as_paper
         As for `SingleRuleClassifier`.
 
     Examples
     --------
     >>> from distbias import load_domain
-    >>> print(TreeClassifier(max_depth=1, pruning=None).fit(*load_domain("voting")))
+    >>> print(TreeClassifier(max_depth=1).fit(*load_domain("voting")))
     if physician-fee-freeze = y: True (163 of 177)
     else: False (253 of 258)
     """
@@ -230,8 +273,10 @@ class TreeClassifier(Classifier):
         *,
         min_leaf: int = TreeLearner.min_leaf,
         confidence: float = TreeLearner.confidence,
+        max_thresholds: int | None = TreeLearner.max_thresholds,
         encoding: Encoding = TreeLearner.encoding,
         class_weight: ClassWeight | dict[Any, float] | None = None,
+        as_paper: bool = False,
     ) -> None:
         self.metric = metric
         self.pruning = pruning
@@ -239,8 +284,10 @@ class TreeClassifier(Classifier):
         self.random_state = random_state
         self.min_leaf = min_leaf
         self.confidence = confidence
+        self.max_thresholds = max_thresholds
         self.encoding = encoding
         self.class_weight = class_weight
+        self.as_paper = as_paper
 
     def _learner(self, settings: dict[str, Any]) -> TreeLearner:
         return TreeLearner(**settings)
@@ -255,14 +302,8 @@ class TreeClassifier(Classifier):
         check_is_fitted(self, "model_")
         return int(self.model_.depths().max())
 
-    @property
-    def feature_importances_(self) -> np.ndarray:
-        """Each column's share of the drop in the Gini index, whichever metric chose the splits."""
-        check_is_fitted(self, "model_")
-        return self.model_.importances(self.booleans_)
 
-
-class ForestClassifier(Classifier):
+class ForestClassifier(OfTrees):
     """A random forest: unpruned trees on bootstrap samples, each of whose splits sees a few random columns.
 
     Parameters
@@ -272,25 +313,25 @@ class ForestClassifier(Classifier):
     n_estimators : int
         {n_estimators}
     max_features : "sqrt", int, float or None
-        How many columns are drawn for a split: the square root of their number, so many, such a share, or all. A
-        column brings all of its booleans. If none of them can part the node, more are drawn.
+        How many columns are drawn for a split: the square root of their number, so many, such a share, or all.
+        If none of them can part the node, more are drawn.
     random_state : int, optional
         Seeds the samples and the columns.
-    max_depth, min_leaf, encoding
+    max_depth, min_leaf, max_thresholds, encoding, as_paper
         As for `TreeClassifier`.
     class_weight : "balanced" or dict, optional
-        The samples are drawn by these weights, so that the lighter class is thinned. Weighting the counts instead
-        would do little for trees whose leaves are pure.
+        The samples are drawn by these weights and by `sample_weight`, so that the lighter class is thinned.
+        Weighting the counts instead would do little for trees whose leaves are pure.
 
     Examples
     --------
     >>> from distbias import load_domain
     >>> print(ForestClassifier().fit(*load_domain("iris")))
-    a forest of 100 trees, with 959 leaves in all
-     46% of the importance: petal width
-     37% of the importance: petal length
-      9% of the importance: sepal width
-      8% of the importance: sepal length
+    a forest of 100 trees, with 930 leaves in all
+     42% of the importance: petal width
+     40% of the importance: petal length
+     10% of the importance: sepal length
+      8% of the importance: sepal width
     """
 
     def __init__(
@@ -302,8 +343,10 @@ class ForestClassifier(Classifier):
         random_state: int | None = 0,
         max_depth: int | None = ForestLearner.max_depth,
         min_leaf: int = ForestLearner.min_leaf,
+        max_thresholds: int | None = ForestLearner.max_thresholds,
         encoding: Encoding = ForestLearner.encoding,
         class_weight: ClassWeight | dict[Any, float] | None = None,
+        as_paper: bool = False,
     ) -> None:
         self.metric = metric
         self.n_estimators = n_estimators
@@ -311,14 +354,10 @@ class ForestClassifier(Classifier):
         self.random_state = random_state
         self.max_depth = max_depth
         self.min_leaf = min_leaf
+        self.max_thresholds = max_thresholds
         self.encoding = encoding
         self.class_weight = class_weight
+        self.as_paper = as_paper
 
     def _learner(self, settings: dict[str, Any]) -> ForestLearner:
         return ForestLearner(**settings)
-
-    @property
-    def feature_importances_(self) -> np.ndarray:
-        """The mean of the trees', as `TreeClassifier` has them."""
-        check_is_fitted(self, "model_")
-        return self.model_.importances(self.booleans_)

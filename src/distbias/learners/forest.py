@@ -7,13 +7,14 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from distbias.learners import bits
 from distbias.learners.base import Learner, setting
 from distbias.learners.booleans import Booleans, Encoding
-from distbias.learners.growth import Draw, Growth, grow_together
+from distbias.learners.growth import Growth, Limits, grow_together
+from distbias.learners.nodes import Members
+from distbias.learners.rows import Rows
 from distbias.learners.training import Training
 from distbias.learners.tree import Tree, TreeLearner
-from distbias.learners.weights import EVEN, Weights
+from distbias.learners.weights import EVEN
 from distbias.metrics.checked import Checked
 from distbias.metrics.paper import ratio
 from distbias.words import counted
@@ -33,13 +34,13 @@ class Forest:
         """The leaves of all the trees."""
         return sum(tree.size for tree in self.trees)
 
-    def predict(self, packed: np.ndarray, rows: int) -> np.ndarray:
-        return self.probability(packed, rows) > 0.5
+    def predict(self, rows: Rows) -> np.ndarray:
+        return self.probability(rows) > 0.5
 
-    def probability(self, packed: np.ndarray, rows: int) -> np.ndarray:
-        total = np.zeros(rows)
+    def probability(self, rows: Rows) -> np.ndarray:
+        total = np.zeros(len(rows))
         for tree in self.trees:
-            total += tree.probability(packed, rows)
+            total += tree.probability(rows)
         return total / len(self.trees)
 
     def importances(self, booleans: Booleans) -> np.ndarray:
@@ -62,27 +63,28 @@ class ForestLearner(Learner):
     max_features: MaxFeatures = "sqrt"
     max_depth: int | None = TreeLearner.max_depth
     min_leaf: int = TreeLearner.min_leaf
-    encoding: Encoding = "quantiles"
+    max_thresholds: int | None = TreeLearner.max_thresholds
+    encoding: Encoding = TreeLearner.encoding
 
     cost: ClassVar[int] = 50
+    on_bits: ClassVar[bool] = False
 
     @property
     def is_random(self) -> bool:
         return True
 
     def learn(self, training: Training, metric: Checked) -> Forest:
-        sample, _ = training.split(0.0)
-        columns = training.once(_columns)
-        drawn = self._drawn(len(columns))
+        deck = training.once(_deck)
+        limits = Limits(self.min_leaf, self.max_thresholds, max(self._drawn(len(deck)), 1))
         generator = np.random.default_rng(training.seed)
         at_once = max(SIDE_BY_SIDE // len(training.rows), 1)
         trees: list[Tree] = []
         while len(trees) < self.n_estimators:
             growing = []
             for _ in range(min(at_once, self.n_estimators - len(trees))):
-                rows = _bootstrap(sample, training.weights, generator)
-                draw = Draw(columns, drawn, int(generator.integers(2**62)))
-                growing.append(Growth(bits.resampled(sample, rows), metric, self.min_leaf, draw))
+                members = _bootstrap(training, generator)
+                seed = int(generator.integers(2**62))
+                growing.append(Growth(training.coded, members, metric, limits, deck, seed))
             grow_together(growing, self.max_depth)
             trees += [Tree.grown(each, self.max_depth, EVEN) for each in growing]
         return Forest(trees)
@@ -97,18 +99,25 @@ class ForestLearner(Learner):
         return int(self.max_features * columns)
 
 
-def _bootstrap(sample: bits.Sample, weights: Weights, generator: np.random.Generator) -> np.ndarray:
-    """The numbers of the examples that are drawn. One of the heavier class is drawn once, on average."""
-    counts = [int(sample.P), int(sample.N)]
-    if weights.positive == weights.negative:
-        return generator.integers(sum(counts), size=sum(counts))
-    chances = np.repeat(weights, counts) / max(weights)
-    return generator.choice(len(chances), max(round(chances.sum()), 1), p=chances / chances.sum())
+def _bootstrap(training: Training, generator: np.random.Generator) -> Members:
+    """The rows that are drawn, each with the number of times as its weight."""
+    rows, expected, positives = training.once(_expected_draws)
+    if (expected == 1).all():  # the same, but faster
+        times = np.bincount(generator.integers(len(rows), size=len(rows)), minlength=len(rows))
+    else:
+        times = generator.multinomial(max(round(expected.sum()), 1), expected / expected.sum())
+    drawn = np.flatnonzero(times > 0)
+    return Members(rows[drawn], times[drawn], int(np.searchsorted(drawn, positives)))
 
 
-def _columns(training: Training) -> np.ndarray:
-    """A row for each column that can part the examples: where its booleans begin and end."""
-    literals, _ = bits.literal_counts(training.split(0.0)[0])
-    useful = np.unique(training.booleans.column_of(literals))
-    first = training.booleans.first
-    return np.c_[first[useful], first[useful + 1]]
+def _expected_draws(training: Training) -> Members:
+    """An example of the heavier class is drawn once, on average."""
+    rows, positives = training.positives_first(training.rows)
+    by_class = np.repeat(training.weights, [positives, len(rows) - positives]) / max(training.weights)
+    return Members(rows, by_class * training.row_weights(rows), positives)
+
+
+def _deck(training: Training) -> np.ndarray:
+    """The columns that can part the examples."""
+    table = training.coded
+    return np.flatnonzero([np.ptp(codes[training.rows]) for codes in table.codes[: len(table.columns)]])

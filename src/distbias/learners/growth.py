@@ -1,241 +1,258 @@
-"""Growing trees on packed bits. Compiled code lists the splits, and one call of the metric scores them all."""
+"""Growing trees. Compiled code lists the splits of many nodes, and one call of the metric scores them all."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from math import frexp
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from distbias.compiled import compiled, inner
-from distbias.learners import bits
+from distbias.compiled import lean, lean_inner, with_fixed_types
+from distbias.learners.bits import mix
+from distbias.learners.coded import Coded
+from distbias.learners.impurities import fastest
+from distbias.learners.nodes import LEAF, NODE, Members, divide, plant
+from distbias.learners.sifting import nothing_seen, without_inner, without_repeats
+from distbias.learners.splits import Scratch, list_splits
 from distbias.metrics.catalogue import Metric
 from distbias.metrics.checked import TIE
 
-BATCH = 2**14  # splits scored in one call of the metric; it bounds memory on large tables
+BATCH = 2**13  # splits in one call of the metric. More would not stay in the processor's cache
+NO_LIMIT = 2**31 - 1
 
-# A node's row. Its examples are SIZE pairs of a word and a mask, from FIRST on, where it has room for one pair each.
-LITERAL, CHILD, POSITIVES, NEGATIVES, DEPTH, FIRST, SIZE = range(7)
-LEAF = -1
-OPEN = -2
-# A tree's state: the number of its nodes, the next one to look at, where its questions begin and end, how many
-# columns it draws for a node, and the counter from which its random numbers come.
-NODES, NEXT, BEGIN, END, DRAWN, COUNTER = range(6)
+STATE = np.dtype(
+    [
+        ("max_depth", np.int64),
+        ("min_leaf", np.int64),
+        ("max_thresholds", np.int64),
+        ("drawn", np.int64),
+        ("unit", np.float64),  # what a weight of 1 counts for
+        ("counter", np.int64),  # from which the random numbers come
+        ("nodes", np.int64),  # how many there are
+        ("divided", np.int64),  # the nodes before this one are done with
+        ("node", np.int64),  # the one whose splits are being listed
+        ("column", np.int64),  # how far through the deck that has got
+        ("parted", np.int64),  # whether it has any split so far
+        ("visit", np.int64),  # its mark, for `without_repeats`
+        ("p", np.float64),  # its corner, for `without_inner`
+        ("n", np.float64),
+        ("begin", np.int64),  # this tree's part of the questions
+        ("end", np.int64),
+    ]
+)
+PLACE = np.dtype([("node", np.uint32), ("column", np.uint32), ("split", np.uint32)])
 
 
-class Draw(NamedTuple):
-    """The splits that a node may choose from: those of `at_least` random columns, or more until one parts it."""
+class Limits(NamedTuple):
+    min_leaf: int = 1
+    max_thresholds: int | None = None
+    drawn: int = (
+        0  # a node chooses among so many random columns, or more until one parts it. With 0, among all
+    )
 
-    columns: np.ndarray  # a row for each: where its booleans begin and end
-    at_least: int
-    seed: int
+
+class Questions(NamedTuple):
+    points: np.ndarray  # rows for p, n, P and N: first of each split's own side, and then of the other sides
+    places: np.ndarray  # of PLACE
+    seen: np.ndarray  # for `without_repeats`
+    visits: np.ndarray  # their count
+    batch: int
+
+    @classmethod
+    def of(cls, top: int, rows: int) -> "Questions":
+        """With room for a batch, and for the splits of the column that fills it."""
+        room = BATCH + 2 * top + 1
+        return cls(
+            np.empty((4, 2 * room)), np.empty(room, PLACE), nothing_seen(rows), np.zeros(1, np.int32), BATCH
+        )
 
 
 class Growth:
     """A tree that grows as deep as it is asked to. A shallower tree is its top, so all depths share the work."""
 
-    def __init__(self, sample: bits.Sample, metric: Metric, min_leaf: int, draw: Draw | None = None) -> None:
-        self.sample = sample
+    def __init__(
+        self, table: Coded, members: Members, metric: Metric, limits: Limits, deck: np.ndarray, seed: int = 0
+    ) -> None:
+        """`deck` has the columns that it may split on."""
+        self.table = table
         self.metric = metric
-        self.min_leaf = min_leaf
+        self.deck = deck.copy()
+        self.unit = _unit(members.weights)
+        weights = members.weights if self.unit == 1 else np.ceil(members.weights / self.unit)
+        self.members = Members(members.rows.astype(np.uint32), weights.astype(np.int64), members.positives)
+        self.nodes = np.empty(2 * len(members.rows), NODE)
+        plant(self.nodes, self.members)
+        self.state = np.zeros(1, STATE)
+        self.state["min_leaf"] = limits.min_leaf
+        self.state["max_thresholds"] = _limit(limits.max_thresholds)
+        self.state["drawn"] = limits.drawn
+        self.state["unit"] = self.unit
+        self.state["counter"] = seed
+        self.state["nodes"] = 1
         self.depth = 0
-        examples = int(sample.P + sample.N)
-        _, word, mask = sample.everything
-        self.nodes = np.empty((2 * examples, 7), np.int32)
-        self.nodes[0] = OPEN if sample.P and sample.N else LEAF, 0, sample.P, sample.N, 0, 0, len(word)
-        self.pairs = np.empty((2 * examples, 2), np.uint64)
-        self.pairs[: len(word), 0] = word
-        self.pairs[: len(word), 1] = mask
-        if draw is None:  # all of the booleans, as if they were one column
-            draw = Draw(np.array([[0, sample.bits.shape[1]]]), 1, 0)
-        self.columns = draw.columns.copy()
-        self.state = np.array([1, 0, 0, 0, draw.at_least, draw.seed])
 
-    def to(self, depth: int | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each node's literal, its first child, and two rows for its p and n."""
+    def to(self, depth: int | None) -> np.ndarray:
+        """The nodes down to that depth."""
         grow_together([self], depth)
-        nodes = self.nodes[: self.state[NODES]].T
-        literal = np.where(nodes[DEPTH] < _deepest(depth), nodes[LITERAL], np.int64(LEAF))
-        return literal, nodes[CHILD].astype(np.int64), nodes[POSITIVES:DEPTH].astype(float, "C")
+        nodes = self.nodes[: self.state["nodes"][0]]
+        if self.depth == _limit(depth):
+            return nodes
+        nodes = nodes[nodes["depth"] <= depth]
+        nodes["test"][nodes["depth"] == depth] = LEAF
+        return nodes
 
 
-def _deepest(depth: int | None) -> int:
-    return min(depth or 2**31 - 1, 2**31 - 1)
+def _unit(weights: np.ndarray) -> float:
+    """Fractions are counted in the smallest power of two with which their sum is still exact."""
+    if weights.dtype.kind == "i":
+        return 1.0
+    return 2.0 ** (frexp(weights.sum())[1] - 52)
+
+
+def _limit(setting: int | None) -> int:
+    return min(setting or NO_LIMIT, NO_LIMIT)
 
 
 def grow_together(trees: Sequence[Growth], depth: int | None) -> None:
-    """Split every impure node on the literal that the metric scores best on that node's own plane.
+    """Divide every impure node by the split that the metric scores best on that node's own plane.
 
     The trees have one metric, and each call of it answers them all.
     """
-    deepest = _deepest(depth)
-    trees = [tree for tree in trees if tree.depth < deepest]
+    trees = [tree for tree in trees if tree.depth < _limit(depth)]
     if not trees:
         return
-    metric = trees[0].metric
-    room = max(BATCH, *(2 * tree.sample.bits.shape[1] for tree in trees))
-    asked = np.empty((5, room))
     for tree in trees:
-        tree.depth = deepest
-        tree.state[NEXT] = 0
+        tree.depth = _limit(depth)
+        tree.state["max_depth"] = tree.depth
+    convex = getattr(trees[0].metric, "convex", False)
+    metric = fastest(trees[0].metric)
+    top = max(int(tree.table.columns["top"].max(initial=0)) for tree in trees)
+    rows = max(len(tree.members.rows) for tree in trees)
+    scratch = Scratch.of(top)
+    asked = Questions.of(top, rows)
+    spare = np.empty((2, rows), np.int64)
     while trees:
         count = 0
         asking = []
         for tree in trees:
-            sample = tree.sample
-            if count + 2 * sample.bits.shape[1] > room:
-                break
             count = _ask(
-                sample.bits,
-                sample.split,
-                tree.nodes,
-                tree.pairs,
-                tree.state,
-                tree.columns,
-                tree.min_leaf,
-                deepest,
-                asked,
-                count,
+                tree.table, tree.members, tree.nodes, tree.state, tree.deck, convex, scratch, asked, count
             )
             asking.append(tree)
-        scores = np.ascontiguousarray(metric(*asked[:4, :count])) if count else np.empty(0)
+            if count >= BATCH:
+                break
+        scores = _scores(metric, asked.points, count, 1 if convex else 2)
         growing = [
             tree
             for tree in asking
-            if _answer(tree.sample.bits, tree.nodes, tree.pairs, tree.state, asked, scores)
+            if _answer(tree.table, tree.members, tree.nodes, tree.state, asked, scores, spare)
         ]
         trees = growing + trees[len(asking) :]
 
 
-@compiled
-def _ask(
-    packed: np.ndarray, split: int, nodes: np.ndarray, pairs: np.ndarray, state: np.ndarray, columns: np.ndarray,
-    least: int, deepest: int, asked: np.ndarray, count: int,
-) -> int:  # fmt: skip
-    """Add both sides of each split of the open nodes to the `count` questions `asked`, and return the new count.
+def _scores(metric: Metric, points: np.ndarray, count: int, sides: int) -> np.ndarray:
+    """Sides by splits."""
+    if sides == 2:
+        _add_other_sides(points, count)
+    p, n, P, N = points[:, : sides * count]
+    if 0 < len(p) <= 3 * BATCH:
+        return np.ascontiguousarray(metric(p, n, P, N)).reshape(sides, count)
+    scores = np.empty(len(p))
+    for begin in range(0, len(p), 2 * BATCH):
+        some = slice(begin, begin + 2 * BATCH)
+        scores[some] = metric(p[some], n[some], P[some], N[some])
+    return scores.reshape(sides, count)
 
-    `asked` has five rows: p, n, P, N, and which node and boolean it is.
-    """
-    booleans = packed.shape[1]
-    covered = np.empty((2, booleans), np.int64)
-    state[BEGIN] = count
-    while state[NEXT] < state[NODES] and count + 2 * booleans <= asked.shape[1]:
-        node = state[NEXT]
-        state[NEXT] += 1
-        if nodes[node, LITERAL] != OPEN or nodes[node, DEPTH] >= deepest:
+
+@lean
+def _add_other_sides(points: np.ndarray, count: int) -> None:
+    for side in range(2):
+        covered = points[side]
+        total = points[side + 2]
+        for i in range(count):
+            covered[np.uint64(count + i)] = total[i] - covered[i]
+            total[np.uint64(count + i)] = total[i]
+
+
+@with_fixed_types
+@lean
+def _ask(
+    table: Coded, members: Members, nodes: np.ndarray, states: np.ndarray, deck: np.ndarray, convex: bool,
+    scratch: Scratch, asked: Questions, count: int,
+) -> int:  # fmt: skip
+    """Add splits to the `count` questions until there is a batch, or no node is left. Returns the new count."""
+    state = states[0]
+    state.begin = count
+    while count < asked.batch and state.node < state.nodes and nodes[state.node].depth < state.max_depth:
+        node = nodes[state.node]
+        enough = state.parted and 0 < state.drawn <= state.column
+        if enough or state.column == len(deck) or not (node.p and node.n):
+            state.node += 1
+            state.column = 0
+            state.parted = False
             continue
-        nodes[node, LITERAL] = LEAF
-        own = pairs[nodes[node, FIRST] : nodes[node, FIRST] + nodes[node, SIZE]]
-        word = own[:, 0]
-        mask = own[:, 1]
-        P = np.int64(nodes[node, POSITIVES])
-        N = np.int64(nodes[node, NEGATIVES])
-        # Splits with the same counts tie, and the first wins. In a small node most do, so one bit marks each as seen.
-        small = (P + 1) * (N + 1) < 64
-        seen = 0
-        before = count
-        for i in range(len(columns)):
-            if i >= state[DRAWN] and count > before:
-                break
-            low, high = _draw(columns, i, state)
-            bits.tally(packed, split, word, mask, low, high, covered)
-            for k in range(high - low):
-                p = covered[0, k]
-                n = covered[1, k]
-                if not least <= p + n <= P + N - least:
-                    continue
-                if small:
-                    point = 1 << (p * (N + 1) + n)
-                    if seen & point:
-                        continue
-                    seen |= point | 1 << ((P - p) * (N + 1) + N - n)
-                for _ in range(2):
-                    asked[0, count] = p
-                    asked[1, count] = n
-                    asked[2, count] = P
-                    asked[3, count] = N
-                    asked[4, count] = node * booleans + low + k
-                    count += 1
-                    p = P - p
-                    n = N - n
-    state[END] = count
+        if not state.column:
+            asked.visits[0] += 1
+            state.visit = asked.visits[0]
+            state.p = 0
+            state.n = 0
+        j = _draw(deck, state)
+        own = slice(node.first, node.last)
+        listed = list_splits(
+            table.codes[j], table.columns[j], members.rows[own], members.weights[own], node.positives,
+            state.min_leaf, state.max_thresholds, scratch,
+        )  # fmt: skip
+        state.parted |= listed > 0
+        if convex:
+            listed = without_inner(scratch.found, listed, node.p, node.n, state)
+        else:
+            listed = without_repeats(scratch.found, listed, node.p, node.n, asked.seen, state.visit)
+        for i in range(listed):
+            split = scratch.found[i]
+            place = np.uint64(count + i)
+            asked.points[0, place] = state.unit * split.p
+            asked.points[1, place] = state.unit * split.n
+            asked.points[2, place] = state.unit * node.p
+            asked.points[3, place] = state.unit * node.n
+            asked.places[place].node = state.node
+            asked.places[place].column = j
+            asked.places[place].split = split.number
+        count += listed
+    state.end = count
     return count
 
 
-@inner
-def _draw(columns: np.ndarray, i: int, state: np.ndarray) -> tuple[int, int]:
-    """One step of Fisher and Yates's shuffle: a column from place i or later moves to place i."""
-    state[COUNTER] += 1
-    chance = np.int64(bits.mix(np.uint64(state[COUNTER])) >> np.uint64(33))
-    j = i + (chance * (len(columns) - i) >> 31)
-    low = columns[j, 0]
-    high = columns[j, 1]
-    columns[j, 0] = columns[i, 0]
-    columns[j, 1] = columns[i, 1]
-    columns[i, 0] = low
-    columns[i, 1] = high
-    return low, high
+@lean_inner
+def _draw(deck: np.ndarray, state: Any) -> int:
+    """The node's next column. A random one comes by one step of Fisher and Yates's shuffle."""
+    i = state.column
+    state.column += 1
+    if state.drawn:
+        state.counter += 1
+        chance = np.int64(mix(np.uint64(state.counter)) >> np.uint64(33))
+        j = i + (chance * (len(deck) - i) >> 31)
+        deck[i], deck[j] = deck[j], deck[i]
+    return deck[i]
 
 
-@compiled
+@with_fixed_types
+@lean
 def _answer(
-    packed: np.ndarray, nodes: np.ndarray, pairs: np.ndarray, state: np.ndarray, asked: np.ndarray, scores: np.ndarray
+    table: Coded, members: Members, nodes: np.ndarray, states: np.ndarray, asked: Questions, scores: np.ndarray,
+    spare: np.ndarray,
 ) -> bool:  # fmt: skip
-    """Split each node that this tree asked about. Returns whether it has nodes left to look at."""
-    booleans = packed.shape[1]
-    low = state[BEGIN]
-    while low < state[END]:
-        node = int(asked[4, low]) // booleans
-        high = low
-        while high < state[END] and asked[4, high] < (node + 1) * booleans:
-            high += 2
-        best = (low + _first_best(scores[low:high])) // 2 * 2
-        k = int(asked[4, best]) % booleans
-        _split(packed, nodes, pairs, state, node, k, int(asked[0, best]), int(asked[1, best]))
-        low = high
-    return state[NEXT] < state[NODES]
-
-
-@inner
-def _first_best(scores: np.ndarray) -> int:
-    top = -np.inf
-    for score in scores:
-        top = max(top, score)
-    best = 0
-    while scores[best] < top - TIE * abs(top):
-        best += 1
-    return best
-
-
-@inner
-def _split(
-    packed: np.ndarray, nodes: np.ndarray, pairs: np.ndarray, state: np.ndarray, node: int, k: int, p: int, n: int
-) -> None:  # fmt: skip
-    """Give a node two children, by boolean k, and share its room out between them."""
-    first = nodes[node, FIRST]
-    spare = len(pairs) // 2
-    for i in range(nodes[node, SIZE]):
-        pairs[spare + i, 0] = pairs[first + i, 0]
-        pairs[spare + i, 1] = pairs[first + i, 1]
-    nodes[node, LITERAL] = 2 * k
-    nodes[node, CHILD] = state[NODES]
-    for side in range(2):
-        size = 0
-        impure = p > 0 and n > 0
-        if impure:
-            for i in range(spare, spare + nodes[node, SIZE]):
-                members = pairs[i, 1] & bits.literal_bits(packed, np.int64(pairs[i, 0]), 2 * k + side)
-                if members:
-                    pairs[first + size, 0] = pairs[i, 0]
-                    pairs[first + size, 1] = members
-                    size += 1
-        child = nodes[state[NODES]]
-        child[LITERAL] = OPEN if impure else LEAF
-        child[CHILD] = 0
-        child[POSITIVES] = p
-        child[NEGATIVES] = n
-        child[DEPTH] = nodes[node, DEPTH] + 1
-        child[FIRST] = first
-        child[SIZE] = size
-        state[NODES] += 1
-        first += p + n
-        p = nodes[node, POSITIVES] - p
-        n = nodes[node, NEGATIVES] - n
+    """Keep each node's best split, and divide the nodes that have no more. Returns whether the tree still grows."""
+    state = states[0]
+    for i in range(state.begin, state.end):
+        place = np.uint64(i)
+        node = nodes[asked.places[place].node]
+        score = max(scores[0, place], scores[-1, place])
+        if score > node.to_beat:
+            node.to_beat = score + TIE * abs(score)
+            node.column = asked.places[place].column
+            node.split = asked.places[place].split
+    while state.divided < state.node:
+        if nodes[state.divided].column >= 0:
+            divide(table, members, nodes, state.divided, state.nodes, spare)
+            state.nodes += 2
+        state.divided += 1
+    return state.node < state.nodes and nodes[state.node].depth < state.max_depth

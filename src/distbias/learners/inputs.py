@@ -7,7 +7,9 @@ import pandas as pd
 from sklearn.utils import column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from distbias.errors import InputError
+from distbias.errors import InputError, as_input_errors
+
+MOST_COPIES = 10**6  # that one row stands for
 
 
 def plain_table(X: Any) -> Any:
@@ -25,7 +27,8 @@ def two_classes(y: Any, rows: int, for_many: str = "") -> tuple[np.ndarray, np.n
     """The two classes in order, and whether each row has the later one. `for_many` is advice on having more."""
     labels = np.asarray(y)
     if labels.ndim != 1:
-        labels = column_or_1d(labels, warn=True)
+        with as_input_errors():
+            labels = column_or_1d(labels, warn=True)
     if len(labels) != rows:
         raise InputError(f"X has {rows} rows and y has {len(labels)} labels.")
     if pd.isna(labels).any():
@@ -34,7 +37,8 @@ def two_classes(y: Any, rows: int, for_many: str = "") -> tuple[np.ndarray, np.n
     classes = np.array(in_order, labels.dtype)
     if len(classes) == 2:
         return classes, labels == classes[1]
-    check_classification_targets(labels)
+    with as_input_errors():
+        check_classification_targets(labels)
     if len(classes) == 1:
         raise InputError(f"Only binary classification is supported, and y has 1 class: {classes[0]}.")
     raise InputError(
@@ -42,3 +46,34 @@ def two_classes(y: Any, rows: int, for_many: str = "") -> tuple[np.ndarray, np.n
         f"{', '.join(map(str, classes[:20]))}. {for_many}"
         f"To set one against the rest, pass y == {classes.tolist()[0]!r}."
     )
+
+
+def row_weights(sample_weight: Any, rows: int) -> np.ndarray:
+    """How many examples each row counts for. Pruning and many metrics need counts, but weights have any scale.
+
+    Whole multiples of the smallest weight are so many copies of a row. Others are scaled to average 1.
+    """
+    try:
+        weights = np.asarray(sample_weight, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"sample_weight must hold numbers: {error}") from error
+    if not weights.ndim:
+        weights = np.full(rows, weights)
+    if weights.shape != (rows,):
+        raise InputError(
+            f"sample_weight needs one number for each of the {rows} rows, but has shape {weights.shape}."
+        )
+    bad = np.flatnonzero(~np.isfinite(weights) | (weights < 0))
+    if len(bad):
+        raise InputError(
+            f"sample_weight must be finite and not negative, but row {bad[0]} has {weights[bad[0]]}."
+        )
+    if not weights.any():
+        raise InputError("sample_weight is zero for every row.")
+    weights = weights / weights.max()
+    used = weights[weights > 0]
+    if used.min() * MOST_COPIES >= 1:
+        copies = weights / used.min()
+        if np.abs(copies - copies.round()).max() < 1e-6:
+            return copies.round().astype(np.int64)
+    return weights / used.mean()

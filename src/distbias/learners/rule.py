@@ -1,7 +1,7 @@
 """The single-rule learner of Figure 4 and section 4.1. A single feature is a rule of length one."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -12,6 +12,7 @@ from distbias.learners.base import Grid, Learner, setting
 from distbias.learners.beam import Expression, search
 from distbias.learners.booleans import Booleans
 from distbias.learners.conditions import in_words
+from distbias.learners.rows import Rows
 from distbias.learners.training import Training
 from distbias.learners.weights import EVEN, Weights
 from distbias.metrics.checked import Checked, beats
@@ -42,23 +43,31 @@ class Rule:
     def size(self) -> int:
         return len(self.expression.literals)
 
-    def predict(self, packed: np.ndarray, rows: int) -> np.ndarray:
-        return np.where(self._holds(packed, rows), self.then, self.otherwise)
+    def predict(self, rows: Rows) -> np.ndarray:
+        return np.where(self._holds(rows), self.then, self.otherwise)
 
-    def probability(self, packed: np.ndarray, rows: int) -> np.ndarray:
+    def probability(self, rows: Rows) -> np.ndarray:
         p, n, P, N = self.counts
         classes = np.array([self.then, self.otherwise])
         chances = self.weights.probability(np.array([p, P - p]), np.array([n, N - n]), classes)
-        return np.where(self._holds(packed, rows), chances[0], chances[1])
+        return np.where(self._holds(rows), chances[0], chances[1])
 
-    def _holds(self, packed: np.ndarray, rows: int) -> np.ndarray:
-        return bits.satisfies(packed, rows, np.array(self.expression.literals, np.int64))
+    def _holds(self, rows: Rows) -> np.ndarray:
+        return bits.satisfies(rows.bits, len(rows), np.array(self.expression.literals, np.int64))
 
     @property
     def counts(self) -> list[float]:
         """p, n, P and N among all of the training examples."""
         p, n, P, N = self.held
         return [self.expression.p + p, self.expression.n + n, self.P + P, self.N + N]
+
+    def turned(self) -> "Rule":
+        """A rule of one literal, with that negated and the classes exchanged."""
+        (literal,), p, n, score = self.expression
+        held_p, held_n, P, N = self.held
+        expression = Expression((literal ^ 1,), self.P - p, self.N - n, score)
+        held = (P - held_p, N - held_n, P, N)
+        return replace(self, expression=expression, then=self.otherwise, otherwise=self.then, held=held)
 
     def coverage(self, classes: tuple[str, str]) -> str:
         p, n, P, N = map(int, self.counts)
@@ -95,7 +104,7 @@ class RuleLearner(Learner):
         rule = self.find(training, metric)
         if self.uncovered == "majority":  # of all the examples, as the probabilities are
             rule.then, rule.otherwise = self._classes(rule.counts, training.weights)
-        return rule
+        return rule.turned() if _fails_safer_turned(rule, training) else rule
 
     def find(self, training: Training, metric: Checked) -> Rule:
         """Figure 4 itself, in which the examples that were searched give the rule its classes."""
@@ -134,6 +143,16 @@ class RuleLearner(Learner):
         if self.uncovered == "opposite":
             return then, not then
         return then, bool(weights.lead(P - p, N - n) >= 0)
+
+
+def _fails_safer_turned(rule: Rule, training: Training) -> bool:
+    """A gap fails a rule. If training had none, a rule of one literal leaves it to the larger side, as a tree does."""
+    p, n, P, N = rule.counts
+    if rule.size != 1 or 2 * (p + n) <= P + N or training.booleans.as_paper:
+        return False
+    column = training.booleans.sources[training.booleans.column_of(rule.expression.literals[0])]
+    missing = training.examples.table.missing.get(column)
+    return missing is None or not missing[training.rows].any()
 
 
 def check_labels(training: Training, max_length: int | None) -> None:

@@ -11,6 +11,7 @@ from distbias.learners.base import Learner, setting
 from distbias.learners.beam import Expression, beam_search
 from distbias.learners.booleans import Booleans, Encoding
 from distbias.learners.conditions import in_words
+from distbias.learners.rows import Rows
 from distbias.learners.rule import RuleLearner, check_labels
 from distbias.learners.training import Training
 from distbias.learners.weights import Weights
@@ -37,15 +38,15 @@ class RuleList:
         """The number of rules before the default."""
         return len(self.rules) - 1
 
-    def predict(self, packed: np.ndarray, rows: int) -> np.ndarray:
-        return self.positive[self._first_to_hold(packed, rows)]
+    def predict(self, rows: Rows) -> np.ndarray:
+        return self.positive[self._first_to_hold(rows)]
 
-    def probability(self, packed: np.ndarray, rows: int) -> np.ndarray:
+    def probability(self, rows: Rows) -> np.ndarray:
         chances = self.weights.probability(self.p, self.n, self.positive)
-        return chances[self._first_to_hold(packed, rows)]
+        return chances[self._first_to_hold(rows)]
 
-    def _first_to_hold(self, packed: np.ndarray, rows: int) -> np.ndarray:
-        holds = [bits.satisfies(packed, rows, np.array(rule, np.int64)) for rule in self.rules]
+    def _first_to_hold(self, rows: Rows) -> np.ndarray:
+        holds = [bits.satisfies(rows.bits, len(rows), np.array(rule, np.int64)) for rule in self.rules]
         return np.argmax(holds, axis=0)
 
     def describe(self, booleans: Booleans, classes: tuple[str, str]) -> str:
@@ -69,7 +70,7 @@ class RuleListLearner(Learner):
     significance: float = setting(
         0.01, "The level at which each literal of a list must matter", ge=1e-15, le=1
     )
-    encoding: Encoding = "thresholds"
+    encoding: Encoding = "mixed"
 
     cost: ClassVar[int] = 10
 

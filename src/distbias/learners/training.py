@@ -8,8 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from distbias.geometry.plane import MOST_SKEW
-from distbias.learners.bits import Sample
+from distbias.learners import bits
 from distbias.learners.booleans import Booleans, Encoded
+from distbias.learners.coded import Coded
+from distbias.learners.rows import Rows
 from distbias.learners.weights import EVEN, Weights
 from distbias.metrics.checked import Checked, Weighted
 
@@ -21,32 +23,37 @@ class Examples(NamedTuple):
     table: Encoded
     y: np.ndarray
     groups: np.ndarray | None = None  # a number for each row: rows with the same one share a fold
+    weights: np.ndarray | None = None  # how many examples each row counts for. Only trees heed it
+
+
+class Preparation(NamedTuple):
+    """The settings that shape a `Training`. Learners with the same ones share it."""
+
+    encoding: str
+    class_weight: Any  # None, "balanced", or the two weights. They are scaled to average 1 over the examples
+    as_paper: bool
 
 
 class Training:
-    """`class_weight` is None, "balanced", or the two weights. They are scaled to average 1 over the rows."""
-
-    def __init__(
-        self, examples: Examples, rows: np.ndarray, encoding: str, seed: Any, class_weight: Any = None
-    ) -> None:
+    def __init__(self, examples: Examples, rows: np.ndarray, preparation: Preparation, seed: Any) -> None:
         self.examples = examples
         self.y = examples.y
         self.rows = rows
-        self.encoding = encoding
+        self.preparation = preparation
         self.seed = seed
-        self.class_weight = class_weight
+        encoding, class_weight, as_paper = preparation
         self.weights = EVEN
-        totals = np.ones(2)
+        self.one_sided = False  # if one class has next to no weight, a metric would see only rounding
         if class_weight is not None:
-            counts = np.bincount(self.y[rows], minlength=2)[::-1].clip(1)
+            counts = np.bincount(self.y[rows], self.row_weights(rows), minlength=2)[::-1]
+            counts[counts == 0] = 1
             ratio = 1 / counts if class_weight == "balanced" else np.divide(class_weight, max(class_weight))
             self.weights = Weights(*(ratio * counts.sum() / (ratio @ counts)).tolist())
             totals = ratio * counts
-        self.booleans, self.codes = Booleans.fit(examples.table, self.y, rows, encoding, self.weights)
-        if totals.max() > MOST_SKEW * totals.min():
-            self.codes = np.zeros_like(
-                self.codes
-            )  # a metric would see only rounding, so no literal is offered
+            self.one_sided = totals.max() > MOST_SKEW * totals.min()
+        self.booleans, self.codes = Booleans.fit(
+            examples.table, self.y, rows, encoding, self.weights, as_paper
+        )
         self._done: dict[Hashable, Any] = {}
         self._searches: dict[Hashable, Any] = {}  # shared with the training sets that are made from this one
         self._mark = object()  # which tells its own apart
@@ -69,13 +76,26 @@ class Training:
         """Free the searches, which for trees take more room than the table."""
         self._searches.clear()
 
-    def pack(self, rows: np.ndarray) -> tuple[np.ndarray, int]:
+    def take(self, rows: np.ndarray) -> Rows:
         """Any rows of the table, as a model that was learned here takes them."""
-        return self.booleans.pack(self.codes, rows), len(rows)
+        return Rows(self.booleans, self.examples.table, self.codes, rows)
+
+    def row_weights(self, rows: np.ndarray) -> np.ndarray:
+        return np.ones(len(rows), np.int64) if self.examples.weights is None else self.examples.weights[rows]
+
+    def positives_first(self, rows: np.ndarray) -> tuple[np.ndarray, int]:
+        """The rows in that order, and how many are positive."""
+        positive = self.y[rows]
+        return np.concatenate([rows[positive], rows[~positive]]), int(np.count_nonzero(positive))
+
+    @cached_property
+    def coded(self) -> Coded:
+        coded = Coded.of(self.examples.table, self.booleans, self.codes, self.preparation.encoding == "exact")
+        return coded._replace(columns=coded.columns[:0]) if self.one_sided else coded
 
     def subset(self, rows: np.ndarray) -> "Training":
         """Other rows of the table, with booleans of their own."""
-        other = Training(self.examples, rows, self.encoding, self.seed, self.class_weight)
+        other = Training(self.examples, rows, self.preparation, self.seed)
         other._searches = self._searches
         return other
 
@@ -85,11 +105,11 @@ class Training:
             return metric
         return self._done.setdefault(metric, Weighted(metric, *self.weights))
 
-    def split(self, fraction: float) -> tuple[Sample, Sample]:
-        """The examples to learn from, and a stratified `fraction` held back to validate on."""
-        return self.once(Training._split, fraction)
+    def held(self, fraction: float) -> np.ndarray:
+        """For each of the rows, whether it is among a stratified `fraction` that is held back to validate on."""
+        return self.once(Training._held, fraction)
 
-    def _split(self, fraction: float) -> tuple[Sample, Sample]:
+    def _held(self, fraction: float) -> np.ndarray:
         held = np.zeros(len(self.rows), bool)
         if fraction:
             # One shuffle for both classes, so that it does not matter which of them is called positive.
@@ -97,10 +117,28 @@ class Training:
             positive = self.y[self.rows[shuffled]]
             for members in (shuffled[positive], shuffled[~positive]):
                 held[members[: int(fraction * len(members))]] = True
+        return held
+
+    def split(self, fraction: float) -> tuple[bits.Sample, bits.Sample]:
+        """As bits: the examples to learn from, and those that are `held` back."""
+        return self.once(Training._split, fraction)
+
+    def _split(self, fraction: float) -> tuple[bits.Sample, bits.Sample]:
         rows = self.rows[self._alike_together]
-        held = held[self._alike_together]
-        grown = self.booleans.sample(self.codes, self.y, rows[~held])
-        return grown, self.booleans.sample(self.codes, self.y, rows[held])
+        held = self.held(fraction)[self._alike_together]
+        return self._sample(rows[~held]), self._sample(rows[held])
+
+    def _sample(self, rows: np.ndarray) -> bits.Sample:
+        rows, P = self.positives_first(rows)
+        sample = bits.sample(self.take(rows[:P]).bits, self.take(rows[P:]).bits, P, len(rows) - P)
+        if self.one_sided:
+            sample.bits[:] = 0  # so no literal is offered
+        for j in () if self.booleans.as_paper else self.examples.table.missing:
+            if (
+                len(self.booleans.columns[j].values) == 2
+            ):  # "= yes" is plainer than "≠ no", and covers the same
+                sample.bits[:, 1, self.booleans.first[j] : self.booleans.first[j + 1]] = 0
+        return sample
 
     @cached_property
     def _alike_together(self) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Metrics, and look-up by name. A metric is a function `metric(p, n, P, N) -> score`; higher is better."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from functools import cache, partial
 from importlib import import_module
 from math import inf
@@ -62,7 +63,7 @@ def get_metric(metric: str | Metric) -> Checked:
     if isinstance(metric, Checked):
         return metric
     if callable(metric):
-        return Checked(metric, _name_of(metric))
+        return _of_function(metric)
     if not isinstance(metric, str):
         raise InputError(f"A metric is a name or a function of (p, n, P, N), not {metric!r}.")
     if split(metric).file:
@@ -83,6 +84,19 @@ def metric_names() -> list[str]:
     return list(BUILT_IN)
 
 
+_latest: list[Checked] = []
+
+
+def _of_function(function: Metric) -> Checked:
+    """The checks take longer than a small tree does, so fit after fit with one function repeats only the first."""
+    for latest in _latest:
+        if latest.function is function and latest.is_unchanged():
+            return copy(latest)  # so that nothing which was kept of its scores is found again
+    checked = Checked(function, _name_of(function))
+    _latest[:] = [copy(checked)]
+    return checked
+
+
 def _name_of(function: Metric) -> str:
     if isinstance(function, partial):
         listed = ", ".join(f"{name}={value!r}" for name, value in function.keywords.items())
@@ -99,7 +113,9 @@ def _built_in(spec: Spec) -> Checked:
     for key, value in getattr(function, "arguments", {}).items():
         if type(value) not in (int, float) or not 0 <= value < inf:
             raise InputError(f"In {name}, {key} must be a number, 0 or more.")
-    return Checked(function, name, digest=name, lasting=True)
+    metric = Checked(function, name, digest=name, lasting=True)
+    metric.convex = CATALOGUE[spec.function].family == "impurity"
+    return metric
 
 
 Metrics = Iterable[str | Metric] | Mapping[str, str | Metric]

@@ -1,6 +1,7 @@
 """What every metric goes through before use, built in or not, and when two of its scores tie."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +30,7 @@ class Checked:
     """
 
     lasting = False
+    convex = False  # whether it is known to be convex on each plane, 0 on the axis line, and the same for both sides
     _largest = 0.0  # the most examples of a plane on which its scores were seen to repeat
 
     def __init__(self, function: Metric, name: str, digest: str | None = None, lasting: bool = False) -> None:
@@ -42,6 +44,14 @@ class Checked:
         self._check_repeats((_p, _n, _P, _N), scores)
         self._try_larger_planes(scores)
         self._noise = 1e-13 * np.abs(scores).max()
+        self._tried = scores.copy()
+
+    def is_unchanged(self) -> bool:
+        """Whether the function still gives the scores that it was checked with. It may read anything."""
+        try:
+            return np.array_equal(self._evaluate(_p, _n, _P, _N), self._tried)
+        except InputError:
+            return False
 
     def _try_larger_planes(self, scores: np.ndarray) -> None:
         """Scores must repeat on each, and differ on one: a metric may well give 0 to all that covers little."""
@@ -64,9 +74,10 @@ class Checked:
     def _check_repeats(self, point: tuple[Values, ...], scores: np.ndarray) -> None:
         """Ask again about a few of the points."""
         third = scores.size // 3
+        tolerance = 1e-9 * np.abs(scores).max()
         for some in (slice(third, third + 2), slice(third, None, scores.size // 8 + 1)):
-            again = self._scores(*(np.broadcast_to(x, scores.shape).flat[some] for x in point))
-            if np.abs(again - scores.flat[some]).max() > 1e-9 * np.abs(scores).max():
+            again = self._scores(*_some(point, scores.shape, some))
+            if np.abs(again - scores.flat[some]).max() > tolerance:
                 raise self._error(
                     "gives a point another score when it is asked again, or about other points too. "
                     "Use elementwise functions, such as np.maximum in place of np.max, and no randomness."
@@ -92,18 +103,23 @@ class Checked:
                 f"returned shape {scores.shape} for points of shape {p.shape}. Return one number for "
                 "each point, by elementwise functions: np.maximum(a, b) in place of np.max([a, b])."
             )
-        if np.count_nonzero(np.isfinite(scores)) < scores.size:
+        sizes = np.abs(scores)
+        if not sizes.max(initial=0) < np.inf:
             at = np.flatnonzero(~np.isfinite(scores))[0]
             value = "NaN" if np.isnan(scores.flat[at]) else "infinity"
-            point = [np.broadcast_to(x, p.shape).flat[at] for x in (p, n, P, N)]
+            point = _some((p, n, P, N), p.shape, at)
             raise self._error(
                 f"returned {value} at {_place(*point)}. "
                 "It must be finite on the whole plane, between whole counts too. Guard a division with "
                 "np.maximum(divisor, 1e-12), and write factorials with scipy.special.gammaln."
             )
         # On the axis line most metrics are 0 but for rounding, and no relative tolerance ties with 0.
-        small = np.abs(scores) < self._noise
-        return np.where(small & (p * N == n * P), 0.0, scores) if np.count_nonzero(small) else scores
+        (small,) = (sizes < self._noise).ravel().nonzero()
+        if np.count_nonzero(scores.flat[small]):
+            p, n, P, N = _some((p, n, P, N), scores.shape, small)
+            scores = scores.copy()
+            scores.flat[small[p * N == n * P]] = 0
+        return scores
 
     def _evaluate(self, *point: Values) -> np.ndarray:
         function: Callable[..., Values] = self.function if self._vectorised else self._one_by_one
@@ -148,6 +164,12 @@ class Checked:
 
     def __repr__(self) -> str:
         return f"<metric {self.name}>"
+
+
+def _some(point: tuple[Values, ...], shape: tuple[int, ...], places: Any) -> list[Values]:
+    """p, n, P and N at some of the places of an array of scores."""
+    arrays = map(np.asarray, point)
+    return [(x if x.shape == shape else np.broadcast_to(x, shape)).flat[places] for x in arrays]
 
 
 def _all_tie(scores: np.ndarray) -> bool:

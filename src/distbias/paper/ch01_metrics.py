@@ -12,16 +12,18 @@ from distbias.learners.base import Learner
 from distbias.learners.bits import literal_counts
 from distbias.learners.conditions import in_words
 from distbias.metrics import paper as formulas  # noqa: F401  (the chapter shows them)
+from distbias.paper.rounding import with_round_cuts
 from distbias.plots.plane import draw_plane
 from distbias.plots.style import GREY, INK, UNCLIPPED, Figure, canvas, legend_below
 
 
 def literals_of(domain: Domain) -> pd.DataFrame:
     """Every literal in words, with its p and n."""
-    training = domain.whole(Learner())
+    training = domain.whole(Learner(as_paper=True))
     literals, counts = literal_counts(training.split(0)[0])
     p, n = counts.astype(int)
-    words = [in_words(training.booleans, [literal]) for literal in literals]
+    booleans = with_round_cuts(training)
+    words = [in_words(booleans, [literal]) for literal in literals]
     return pd.DataFrame({"literal": words, "p": p, "n": n})
 
 

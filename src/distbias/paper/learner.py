@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from distbias.learners.base import setting
-from distbias.learners.growth import Growth
 from distbias.learners.rule import UNCOVERED, Rule, RuleLearner, Uncovered
 from distbias.learners.training import Training
 from distbias.learners.tree import TreeLearner
-from distbias.metrics.catalogue import Values
+from distbias.metrics.catalogue import Metric, Values
 from distbias.metrics.checked import Checked
 
 LEAST_SHARE = 0.25
@@ -43,14 +42,15 @@ class PaperRuleLearner(RuleLearner):
 class EvenTreeLearner(TreeLearner):
     """Each side of a split has at least `LEAST_SHARE` of its node. A node with no such split takes its most even."""
 
-    def _growth(self, training: Training, metric: Checked) -> Growth:
-        return training.search(_start_even_growth, self.held_back, training.weighted(metric), self.min_leaf)
+    def steering(self, metric: Checked) -> Metric:
+        return Even(metric)
 
 
-def _start_even_growth(training: Training, held_back: float, metric: Checked, min_leaf: int) -> Growth:
-    def score(p: Values, n: Values, P: Values, N: Values) -> Values:
+@dataclass(frozen=True)
+class Even:
+    metric: Checked
+
+    def __call__(self, p: Values, n: Values, P: Values, N: Values) -> Values:
         smaller = np.minimum(p + n, P + N - p - n) / (P + N)
         last_resort = -1e300 * (1 - smaller)
-        return np.where(smaller >= LEAST_SHARE, metric(p, n, P, N), last_resort)
-
-    return Growth(training.split(held_back)[0], score, min_leaf)
+        return np.where(smaller >= LEAST_SHARE, self.metric(p, n, P, N), last_resort)

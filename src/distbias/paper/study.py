@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from distbias.data.domain import Domain
 from distbias.data.domains import BUNDLED
 from distbias.evaluation.benchmark import as_domain
 from distbias.geometry.kendall import distinct
+from distbias.learners import SETTINGS
 from distbias.learners.base import Learner
 from distbias.learners.rule import single_feature
 from distbias.learners.tree import TreeLearner
@@ -23,6 +24,7 @@ from distbias.pipeline.inputs import Inputs
 from distbias.pipeline.parameters import Parameters
 from distbias.stats.relation import Relation
 
+T = TypeVar("T", bound=Learner)
 FEWEST = 10
 
 
@@ -32,20 +34,25 @@ class Study:
     domains: Mapping[str, Domain]
     parameters: Parameters
 
+    def as_paper(self, kind: type[T]) -> T:
+        """A learner with all of the run's settings, whose defaults are our reading of the paper."""
+        every = Parameters(**self.parameters.model_dump(include=set(SETTINGS)))
+        return replace(every.learner(kind), as_paper=True)
+
     @property
     def rule(self) -> PaperRuleLearner:
-        return self.parameters.learner(PaperRuleLearner)
+        return self.as_paper(PaperRuleLearner)
 
     @property
     def tree(self) -> TreeLearner:
-        return self.parameters.learner(TreeLearner)
+        return self.as_paper(TreeLearner)
 
     @property
     def learners(self) -> dict[str, Learner]:
-        feature = single_feature(
-            **self.parameters.model_dump(include={"uncovered", "encoding", "class_weight"})
-        )
-        return {"feature": feature, "rule": self.rule, "tree": self.tree}
+        shared = {
+            name: getattr(self.rule, name) for name in ("uncovered", "encoding", "class_weight", "as_paper")
+        }
+        return {"feature": single_feature(**shared), "rule": self.rule, "tree": self.tree}
 
     @property
     def protocol(self) -> dict[str, Any]:

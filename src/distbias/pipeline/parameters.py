@@ -22,12 +22,13 @@ from distbias.data.domains import CONFIRMATION_DOMAINS, FRESH_DOMAINS, NEW_DOMAI
 from distbias.errors import InputError, unknown
 from distbias.learners import SETTINGS
 from distbias.learners.base import Learner
-from distbias.learners.rule import UNCOVERED, Uncovered
 from distbias.metrics import FURTHER, PAPER, UNSEEN
 from distbias.metrics.specs import rejoined, split
 from distbias.tables import ReadOptions
 
 T = TypeVar("T", bound=Learner)
+# Where our reading of the paper differs from the library's defaults.
+IN_THE_CHAPTERS = {"uncovered": "opposite", "pruning": "reduced_error", "confidence": 0.25}
 
 
 def _is_none(value: Any) -> bool:
@@ -102,7 +103,8 @@ def _of_learner(setting: dataclasses.Field[Any]) -> Any:
         readers.append(Number)
     if NoneType in get_args(setting.type):
         readers.append(OrNone)
-    return Annotated[(setting.type, Field(**setting.metadata), *readers)], setting.default
+    default = IN_THE_CHAPTERS.get(setting.name, setting.default)
+    return Annotated[(setting.type, Field(**setting.metadata), *readers)], default
 
 
 _Settings: Any = create_model("_Settings", **{name: _of_learner(each) for name, each in SETTINGS.items()})
@@ -113,7 +115,6 @@ class Parameters(_Settings):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    uncovered: Uncovered = _parameter("opposite", UNCOVERED)  # as the chapters read the paper
     quick: bool = _parameter(False, "A small run. What you set yourself stays")
     metrics: Metrics = _parameter(list(PAPER), "Names, or `file.py:function`")
     domains: Names = _parameter(list(PAPER_DOMAINS), "Bundled data sets, by name")
@@ -150,9 +151,10 @@ class Parameters(_Settings):
         return self.model_dump(mode="json", exclude_defaults=True)
 
     def learner(self, kind: type[T]) -> T:
-        """A learner of this kind, with these settings. Where it has a default of its own, that stays unless set."""
-        fields = dataclasses.fields(kind)
-        names = {field.name for field in fields if field.metadata or field.name in self.model_fields_set}
+        """The library's learner of this kind, but for the settings that were given."""
+        names = {field.name for field in dataclasses.fields(kind)} & self.model_fields_set
+        if kind.on_bits and self.encoding == "exact":
+            names.remove("encoding")
         return kind(**self.model_dump(include=names))
 
     @property

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from sklearn.utils.validation import check_is_fitted
 
 from distbias.errors import InputError
-from distbias.learners.conditions import in_words
 from distbias.learners.estimators import TreeClassifier
+from distbias.learners.nodes import LEAF
 from distbias.learners.tree import Tree
 from distbias.plots.style import CENTRED, GREY, note, own_axes, short
 
@@ -86,7 +86,7 @@ class Layout:
     def _place(self, node: int, depth: int) -> float:
         if max(self.ends, depth) >= MOST_ENDS:
             raise InputError(f"The drawing would end in over {MOST_ENDS} boxes. Lower max_depth.")
-        opened = self.tree.literal[node] >= 0 and depth != self.max_depth
+        opened = self.tree.test[node] != LEAF and depth != self.max_depth
         if opened:
             yes = self._place(self.tree.child[node], depth + 1)
             no = self._place(self.tree.child[node] + 1, depth + 1)
@@ -109,9 +109,9 @@ def _content(model: TreeClassifier, box: Box, names: tuple[str, str]) -> tuple[s
     tree = model.model_
     node = box.node
     if box.opened:
-        question = short(in_words(model.booleans_, [tree.literal[node]]), 46)
+        question = short(tree.condition(node, model.booleans_), 46)
         return fill(f"{question}?", 18), "white"
-    if tree.literal[node] >= 0:
+    if tree.test[node] != LEAF:
         return "more splits", "white"
     positive = bool(tree.positive[node])
     name = names[positive] if names[positive][:1].isalpha() else f"class {names[positive]}"

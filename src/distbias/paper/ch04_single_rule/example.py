@@ -11,6 +11,7 @@ from distbias.learners import bits
 from distbias.learners.base import Learner
 from distbias.learners.rule import Rule
 from distbias.learners.training import Training
+from distbias.paper.rounding import with_round_cuts
 from distbias.paper.study import Study
 from distbias.plots.plane import draw_isometrics, small_planes
 from distbias.plots.style import FAINT, GREY, RING, UNCLIPPED, Figure, colour
@@ -26,7 +27,7 @@ def rules_in_words(rules: Mapping[str, Rule], training: Training, domain: Domain
     rows = [
         (
             name,
-            rule.describe(training.booleans, domain.classes),
+            rule.describe(with_round_cuts(training), domain.classes),
             int(rule.expression.p),
             int(rule.expression.n),
         )

@@ -36,12 +36,14 @@ DEFAULT_METRICS = {
 
 
 def learners_of(study: Study) -> dict[str, Learner]:
-    """The library's defaults, but for the settings that this run has changed; and the paper's rule."""
-    changed = Parameters(**study.parameters.model_dump(include=set(SETTINGS), exclude_defaults=True))
+    """The learners of the plan, but for the settings that this run has changed."""
+    changed = study.parameters.model_dump(include=set(SETTINGS), exclude_defaults=True)
+    forest = Parameters(**{"encoding": "quantiles"} | changed).learner(ForestLearner)
+    rule_list = Parameters(**{"encoding": "thresholds"} | changed).learner(RuleListLearner)
     return {
         "tree": study.tree,
-        "forest": changed.learner(ForestLearner),
-        "rule_list": changed.learner(RuleListLearner),
+        "forest": replace(forest, as_paper=True),
+        "rule_list": replace(rule_list, as_paper=True),
         "rule": RuleLearner(**asdict(replace(study.rule, uncovered="majority"))),
         "paper_rule": study.rule,
     }
