@@ -10,17 +10,18 @@ import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_validate
 from sklearn.tree import DecisionTreeClassifier
-from timing import Row, faster, output_of, peer, timed
+from timing import Row, faster, output_of, peer
 
 import distbias as db
 
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
+SCORES = ["accuracy", "balanced_accuracy", "roc_auc"]
 MOST_CELLS = 100_000  # on larger tables, RuleKit takes minutes for a fit
 
 
 def scores(model: object, X: pd.DataFrame, y: pd.Series) -> pd.Series:
     with warnings.catch_warnings(action="ignore"):
-        found = cross_validate(model, X, y, cv=FOLDS, scoring=["accuracy", "roc_auc"], error_score="raise")
+        found = cross_validate(model, X, y, cv=FOLDS, scoring=SCORES, error_score="raise")
     return pd.DataFrame(found).mean()
 
 
@@ -30,17 +31,19 @@ def apart(work: str, ours: pd.Series, theirs: pd.Series, digits: int = 1) -> Row
     return work, f"{ours.mean():.{digits}f}", f"{theirs.mean():.{digits}f}", spread
 
 
+def tuned_tree(scoring: str = "accuracy") -> GridSearchCV:
+    grid = {"ccp_alpha": [0, 0.001, 0.003, 0.01, 0.03]}
+    return GridSearchCV(DecisionTreeClassifier(random_state=0), grid, scoring=scoring, cv=3)
+
+
 def rule_lists(scratch: Path) -> Iterator[Row]:
-    tree = GridSearchCV(
-        DecisionTreeClassifier(random_state=0), {"ccp_alpha": [0, 0.001, 0.003, 0.01, 0.03]}, cv=3
-    )
     db.RuleListClassifier().fit(*db.load_domain("heart"))
     ours = {}
     trees = {}
     for name in db.domain_names():
         X, y = db.load_domain(name)
         ours[name] = scores(db.RuleListClassifier(), X, y)
-        trees[name] = scores(tree, pd.get_dummies(X), y)["test_accuracy"]
+        trees[name] = scores(tuned_tree(), pd.get_dummies(X), y)["test_accuracy"]
         if X.size <= MOST_CELLS:
             fold = np.empty(len(y), int)
             for number, (_, test) in enumerate(FOLDS.split(X, y)):
@@ -87,14 +90,3 @@ def booleans(domain: str) -> tuple[np.ndarray, np.ndarray]:
     for name in X.select_dtypes("number"):
         X[name] = pd.qcut(X[name], 10, duplicates="drop")
     return np.ascontiguousarray(pd.get_dummies(X)), y.to_numpy()
-
-
-def forests(scratch: Path) -> Iterator[Row]:
-    db.ForestClassifier().fit(*booleans("heart"))
-    models = [db.ForestClassifier(), db.ForestClassifier(my_gini), RandomForestClassifier(random_state=0)]
-    for domain in ("chess-end-game", "mushroom", "german-credit", "phoneme"):
-        X, y = booleans(domain)
-        rounds = [[timed(model.fit, X, y) for model in models] for _ in range(5)]
-        built_in, users, theirs = np.median(rounds, axis=0)
-        *row, ratio = faster(f"Forest on {domain}", built_in, theirs)
-        yield *row, f"{ratio}; {theirs / users:.1f}× with a user's metric"

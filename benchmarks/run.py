@@ -13,11 +13,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from models import booleans, forest_scores, forests, my_gini, rule_lists
+from models import booleans, forest_scores, my_gini, rule_lists
 from sklearn.base import clone
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_validate
-from sklearn.tree import DecisionTreeClassifier
 from timing import Row, clock, faster, longer, output_of, peer, timed, typical
+from trees import forests, tree_scores, trees
 from whole import chain, cluster, compare, notebooks
 
 import distbias as db
@@ -70,15 +70,6 @@ def benchmark(scratch: Path) -> Iterator[Row]:
     for name, estimator in {"trees": db.TreeClassifier(), "rules": db.SingleRuleClassifier()}.items():
         work = f"`benchmark` of {name}: 5 metrics, 20 data sets, 3 × 10 folds"
         yield faster(work, timed(ours, estimator), timed(theirs, estimator))
-
-
-def trees(scratch: Path) -> Iterator[Row]:
-    for domain in ("chess-end-game", "mushroom"):
-        X, y = booleans(domain)
-        ours = db.TreeClassifier("information_gain", pruning=None)
-        theirs = DecisionTreeClassifier(criterion="entropy", random_state=0)
-        rounds = [(typical(ours.fit, X, y), typical(theirs.fit, X, y)) for _ in range(5)]
-        yield faster(f"Tree on {domain}", *np.median(rounds, axis=0))
 
 
 def equation10(scratch: Path) -> Iterator[Row]:
@@ -153,19 +144,21 @@ def workers(scratch: Path) -> Iterator[Row]:
 
 
 def scale(scratch: Path) -> Iterator[Row]:
+    def measured(learner: str, rows: int, columns: int) -> dict[str, float]:
+        return json.loads(output_of(sys.executable, HERE / "scale.py", learner, rows, columns))
+
     for learner in ("SingleRuleClassifier", "RuleListClassifier", "TreeClassifier", "ForestClassifier"):
-        last = None
-        for rows in (10**4, 10**5, 10**6):
-            run = json.loads(output_of(sys.executable, HERE / "scale.py", learner, rows))
-            added = run["peak"] - run["before"]
-            growth = f"time {run['seconds'] / last[0]:.1f}×, memory {added / last[1]:.1f}×" if last else ""
+        base = measured(learner, 10**5, 50)
+        yield f"{learner}, 100,000 × 50", f"{clock(base['seconds'])}, peak {base['peak']:.0f} MiB", "", ""
+        for rows, columns in ((10**6, 50), (10**5, 500)):
+            run = measured(learner, rows, columns)
+            memory = (run["peak"] - run["before"]) / (base["peak"] - base["before"])
             yield (
-                f"{learner}, {rows:,} rows",
+                f"The same, {rows:,} × {columns}",
                 f"{clock(run['seconds'])}, peak {run['peak']:.0f} MiB",
-                "a tenth of the rows" if last else "",
-                growth,
+                "a tenth of the cells",
+                f"time {run['seconds'] / base['seconds']:.1f}×, memory {memory:.1f}×",
             )
-            last = run["seconds"], max(added, 1)
 
 
 def start(scratch: Path) -> Iterator[Row]:
@@ -196,6 +189,7 @@ if __name__ == "__main__":
             rule_lists,
             trees,
             forests,
+            tree_scores,
             forest_scores,
             benchmark,
             equation10,

@@ -1,4 +1,4 @@
-"""Fit one learner on a made-up table of 25 numeric and 25 nominal columns, and print time and memory as JSON."""
+"""Fit one learner on a made-up table whose columns are half numeric and half nominal, and print time and memory as JSON."""
 
 import json
 import resource
@@ -12,11 +12,12 @@ import pandas as pd
 import distbias as db
 
 
-def table(rows: int) -> tuple[pd.DataFrame, np.ndarray]:
+def table(rows: int, width: int) -> tuple[pd.DataFrame, np.ndarray]:
     generator = np.random.default_rng(0)
-    columns = {f"x{j}": generator.normal(size=rows) for j in range(25)}
+    columns = {f"x{j}": generator.normal(size=rows) for j in range(width // 2)}
     columns |= {
-        f"c{j}": pd.Categorical.from_codes(generator.integers(5, size=rows), list("abcde")) for j in range(25)
+        f"c{j}": pd.Categorical.from_codes(generator.integers(5, size=rows), list("abcde"))
+        for j in range(width // 2)
     }
     signal = columns["x0"] + columns["x1"] * (columns["c0"] == "a") - (columns["c1"] == "b")
     return pd.DataFrame(columns, copy=False), signal + generator.normal(size=rows) > 0
@@ -32,9 +33,9 @@ def peak() -> float:
 learner = getattr(db, sys.argv[1])()
 if sys.argv[1] == "ForestClassifier":
     learner.set_params(n_estimators=10)
-learner.fit(*table(500))  # loads the compiled code
+learner.fit(*table(500, 4))  # loads the compiled code
 before = peak()
-X, y = table(int(sys.argv[2]))
+X, y = table(int(sys.argv[2]), int(sys.argv[3]))
 started = time.perf_counter()
 learner.fit(X, y)
 print(json.dumps({"seconds": time.perf_counter() - started, "peak": peak(), "before": before}))

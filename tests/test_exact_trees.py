@@ -187,11 +187,17 @@ def test_the_default_tree_counts_all_of_its_rows():
     assert words.str.extract(r"of (\d+)\)")[0].astype(float).sum() == len(y)
 
 
-def test_a_cap_spaces_the_thresholds_among_a_nodes_own_values():
+def test_a_cap_spaces_the_thresholds_and_keeps_a_clean_cut():
     x = np.arange(101.0)[:, None]
-    stump = db.TreeClassifier(pruning=None, max_depth=1, max_thresholds=3)
-    assert str(stump.fit(x, x[:, 0] > 22)).startswith("if x0 ≤ 25.5:")
-    assert "22.5" in str(stump.set_params(max_depth=None).fit(x, x[:, 0] > 22))
+    y = (x[:, 0] < 3) | (x[:, 0] > 60)
+    tried = set()
+
+    def smallest(p, n, P, N):
+        tried.update((p + n)[np.equal(P, y.sum())].tolist())
+        return -(p + n)
+
+    db.TreeClassifier(smallest, pruning=None, max_depth=1, max_thresholds=3).fit(x, y)
+    assert tried == {26, 61, 76, 101 - 26, 101 - 61, 101 - 76}
 
 
 def test_zeros_of_either_sign_are_one_value_and_infinities_are_values():

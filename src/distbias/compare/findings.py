@@ -33,9 +33,8 @@ ESTIMATORS = {  # the simplest first
 }
 SLOWER = ("rule_list", "forest")
 LARGE = 10_000  # rows. A table with more goes without the slower learners, unless they are asked for
-MOST_THRESHOLDS = (
-    63  # on such a table. Without a cap, Laplace's trees shed a few rows at each of thousands of levels
-)
+# On such a table. Without a cap, Laplace's trees shed a few rows at each of thousands of levels.
+MOST_THRESHOLDS = 15
 
 
 def spaced(name: Any) -> str:

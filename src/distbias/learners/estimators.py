@@ -249,8 +249,9 @@ class TreeClassifier(OfTrees):
     confidence : float
         {confidence}
     max_thresholds : int, optional
-        The most thresholds that a node tries on one column, evenly spaced among its own distinct values. It keeps
-        a long table fast under a metric that splits off a few rows at a time, such as Laplace.
+        The most thresholds that a node tries on one column. One is where the two classes' distributions differ most,
+        and the others are evenly spaced among the node's own values. A cap keeps a long table fast under a metric
+        that splits off a few rows at a time, such as Laplace.
     encoding : str
         ``"exact"`` tries every threshold at each node. The others are as for `SingleRuleClassifier`.
     class_weight, as_paper

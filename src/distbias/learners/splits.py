@@ -56,9 +56,7 @@ def list_splits(
         is_boolean = not column.ordered or column.ranked >= 0 or found[known - 1].number < 2 * column.top
         listed -= not (has_gaps and column.gaps != LEARNED and is_boolean)
     if column.ordered and listed > max_thresholds:
-        for i in range(max_thresholds):
-            found[i] = found[(i + 1) * listed // (max_thresholds + 1)]
-        listed = max_thresholds
+        listed = _thinned(found, listed, max_thresholds, found[known - 1].p, found[known - 1].n)
     if known and has_gaps and column.gaps == LEARNED:
         listed = _with_gaps(found, listed, tally[0, 0], tally[0, 1], sizes[0])
     tally[0, 0] = 0
@@ -141,6 +139,21 @@ def _cover(
         split.p = p
         split.n = n
         split.rows = rows
+
+
+@lean_inner
+def _thinned(found: np.ndarray, listed: int, most: int, P: int, N: int) -> int:
+    """Keep evenly spaced thresholds. One gives way to the farthest from the axis line, so a clean cut is not missed."""
+    far = 0
+    farthest = 0.0
+    for i in range(listed):
+        distance = abs(float(found[i].p) * N - float(found[i].n) * P)
+        if distance > farthest:
+            farthest = distance
+            far = i
+    for i in range(most):
+        found[i] = found[far if i == far * most // listed else (i + 1) * listed // (most + 1)]
+    return most
 
 
 @lean_inner
