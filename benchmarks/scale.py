@@ -1,4 +1,4 @@
-"""Fit one learner on a made-up table whose columns are half numeric and half nominal, and print time and memory as JSON."""
+"""Fit one learner on a made-up table, half of numbers and half of labels, and print time and memory as JSON."""
 
 import json
 import resource

@@ -87,6 +87,15 @@ def test_a_gap_that_training_never_saw_gets_the_larger_class(learner, sign, kind
         assert model.predict(pd.DataFrame({"x": [None]})).tolist() == [labels.mean() > 0.5]
 
 
+@pytest.mark.parametrize("learner", [db.TreeClassifier, db.ForestClassifier])
+@pytest.mark.parametrize("columns", [["x", "dose"], ["x", "flag"], ["flag"]])
+def test_plain_numbers_predict_as_those_that_need_reading_do(learner, columns):
+    X, y = table(np.random.default_rng(0), 300, 0)
+    X.loc[::9, "x"] = np.nan
+    model = learner().fit(X[columns], y)
+    assert (model.predict_proba(X[columns]) == model.predict_proba(X[columns].convert_dtypes())).all()
+
+
 def test_a_row_with_nothing_in_it_fires_no_rule():
     X, y = db.load_domain("diabetes")
     model = db.RuleListClassifier().fit(X, y)

@@ -77,7 +77,7 @@ def test_a_balanced_tree_is_level_with_scikit_learns_on_skewed_tables():
         "thresholds": db.TreeClassifier(
             pruning=None, max_depth=3, class_weight="balanced", encoding="thresholds"
         ),
-        "intervals": db.TreeClassifier(pruning=None, max_depth=3, class_weight="balanced"),
+        "exact": db.TreeClassifier(pruning=None, max_depth=3, class_weight="balanced"),
         "unweighted": db.TreeClassifier(pruning=None, max_depth=3),
     }
     scores = []
@@ -93,7 +93,7 @@ def test_a_balanced_tree_is_level_with_scikit_learns_on_skewed_tables():
         scores.append(pd.DataFrame(found).filter(like="test").mean().rename(key))
     means = pd.DataFrame(scores).groupby(level=0).mean()
     lead = means - means.loc["theirs"]
-    assert lead.loc["thresholds"].min() > -0.01 and lead.loc["intervals"].min() > -0.04
+    assert lead.loc["thresholds"].min() > -0.01 and lead.loc["exact"].min() > -0.01
     assert lead.loc["unweighted", "test_balanced_accuracy"] < -0.08
 
 

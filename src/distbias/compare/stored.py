@@ -18,6 +18,9 @@ class FileColumns(Columns):
 
     missing: tuple[str, ...] = ()  # what --missing named
 
+    def is_plain(self, X: pd.DataFrame | np.ndarray) -> bool:
+        return False  # even a number may stand for a gap
+
     def encode(self, X: pd.DataFrame | np.ndarray) -> Encoded:
         table = pd.DataFrame(X)
         return super().encode(

@@ -133,7 +133,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _rows(self, X: Any) -> Rows:
         check_is_fitted(self, "model_")
-        table = self.columns_.encode(self._table(X, reset=False))
+        return self._encoded(self._table(X, reset=False))
+
+    def _encoded(self, X: pd.DataFrame | np.ndarray) -> Any:
+        table = self.columns_.encode(X)
         return Rows(self.booleans_, table, self.booleans_.codes(table), np.arange(len(table.codes)))
 
     def _weights(self, classes: list[Any]) -> tuple[float, ...]:

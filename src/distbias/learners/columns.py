@@ -32,8 +32,12 @@ class Columns:
         gaps = [j for j, values in enumerate(series) if mark_gaps and pd.isna(values.array).any()]
         return cls(columns, tuple(gaps))
 
+    def is_plain(self, X: pd.DataFrame | np.ndarray) -> bool:
+        """Whether it has just the flags and numbers that were fitted on, so that no value needs reading."""
+        return _plain_kinds(X) == [column.kind for column in self.columns]
+
     def encode(self, X: pd.DataFrame | np.ndarray) -> Encoded:
-        plain = _plain_kinds(X) == [column.kind for column in self.columns]
+        plain = self.is_plain(X)
         if plain and all(column.kind == "flag" for column in self.columns):
             return Encoded(self.columns, np.ascontiguousarray(X).view(np.uint8), {})
         # The gaps come last, so that they lose every tie.
@@ -70,7 +74,7 @@ def _flags(name: str, values: pd.Series) -> np.ndarray:
 def _plain_kinds(X: pd.DataFrame | np.ndarray) -> list[str]:
     """Each column's kind, if all are NumPy's flags or numbers. Such a table is read as one block, without pandas."""
     dtypes = X.dtypes.tolist() if isinstance(X, pd.DataFrame) else [X.dtype] * X.shape[1]
-    if all(isinstance(dtype, np.dtype) and dtype.kind in "bfiu" for dtype in dtypes):
+    if all(isinstance(dtype, np.dtype) and dtype.kind in "bfiu" for dtype in set(dtypes)):
         return ["flag" if dtype.kind == "b" else "numeric" for dtype in dtypes]
     return []
 

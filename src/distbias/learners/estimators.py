@@ -10,6 +10,7 @@ from distbias.learners.base import Learner
 from distbias.learners.booleans import Encoding
 from distbias.learners.classifier import Classifier
 from distbias.learners.forest import ForestLearner, MaxFeatures
+from distbias.learners.rows import PlainRows
 from distbias.learners.rule import Elimination, RuleLearner, Uncovered, Validation, single_feature
 from distbias.learners.rule_list import RuleListLearner
 from distbias.learners.tree import Pruning, TreeLearner
@@ -220,6 +221,12 @@ class OfTrees(Classifier):
         """Each column's share of the drop in the Gini index, whichever metric chose the splits."""
         check_is_fitted(self, "model_")
         return self.model_.importances(self.booleans_)
+
+    def _encoded(self, X: Any) -> Any:
+        """Numbers without cuts stand for themselves, and to copy them would take longer than to predict."""
+        if self.booleans_.cuts or self.booleans_.as_paper or not self.columns_.is_plain(X):
+            return super()._encoded(X)
+        return PlainRows(X, self.columns_.columns)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)

@@ -1,12 +1,13 @@
 """Rows of a table as a model takes them: as bits for a rule, and as values for a tree."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from distbias.errors import InputError
 from distbias.learners import bits
-from distbias.learners.booleans import Booleans, Encoded
+from distbias.learners.booleans import Booleans, Column, Encoded
 
 MOST_BITS = 2**35  # rows times booleans: 4 GiB
 
@@ -65,3 +66,13 @@ class Rows:
         for j, missing in self._unknown.items():
             values[j, missing[self.numbers]] = np.nan
         return values
+
+
+class PlainRows:
+    """A table of flags and numbers, as a tree with the exact encoding takes it."""
+
+    def __init__(self, X: Any, columns: list[Column]) -> None:
+        self.values = np.asarray(X, bool if all(column.kind == "flag" for column in columns) else float).T
+
+    def __len__(self) -> int:
+        return self.values.shape[1]

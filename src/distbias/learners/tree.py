@@ -179,17 +179,18 @@ def _descend(
         for i in range(count):
             moving[i] = first + i
         while count:
-            still = 0
             for i in range(count):
                 row = moving[i]
                 node = nodes[row]
                 x = values[column[node], row]
                 at = point[node]
                 stands = BELOW * (x < at) + AT * (x == at) + ABOVE * (x > at) + MISSING * (x != x)
-                below = np.uint32(child[node] + (stands & test[node] == 0))
-                nodes[row] = below
+                nodes[row] = child[node] + (stands & test[node] == 0)
+            still = 0
+            for i in range(count):
+                row = moving[i]
                 moving[np.uint64(still)] = row
-                still += test[below] != LEAF
+                still += test[nodes[row]] != LEAF
             count = still
     return nodes
 
