@@ -1,4 +1,4 @@
-"""From a table to a model: booleans, counting on packed bits, and the learners."""
+"""From a table to a model: booleans and bits for rules, codes for trees, and the learners."""
 
 from dataclasses import fields
 

@@ -53,11 +53,10 @@ class Columns:
                 codes[:, j] = values if plain else _flags(column.name, values)
             else:
                 codes[:, j] = label_codes(column.name, column.values, values)
-        absent = (
-            np.isnan(series)
-            if plain
-            else np.array([pd.isna(numbers.get(j, each.array)) for j, each in enumerate(series)])
-        )
+        if plain:
+            absent = np.isnan(series)
+        else:
+            absent = np.array([pd.isna(numbers.get(j, values.array)) for j, values in enumerate(series)])
         gaps = dict(enumerate(self.gaps, start=len(self.columns)))
         for place, j in gaps.items():
             codes[:, place] = absent[j]

@@ -45,9 +45,8 @@ PLACE = np.dtype([("node", np.uint32), ("column", np.uint32), ("split", np.uint3
 class Limits(NamedTuple):
     min_leaf: int = 1
     max_thresholds: int | None = None
-    drawn: int = (
-        0  # a node chooses among so many random columns, or more until one parts it. With 0, among all
-    )
+    # A node chooses among so many random columns, or more until one parts it. With 0, it chooses among all.
+    drawn: int = 0
 
 
 class Questions(NamedTuple):

@@ -13,7 +13,7 @@ class Entry(NamedTuple):
     function: Metric
     label: str
     colour: str  # from Okabe and Ito's palette or from Tol's; metrics with one ordering share one
-    family: str  # metrics whose formulas have one form
+    family: str  # metrics whose formulas have one form. Trees rely on an impurity being convex
     source: str
 
 

@@ -26,7 +26,8 @@ def plot_tree(
 ) -> Axes:
     """A fitted tree, from its root on the left to its leaves.
 
-    A leaf gives its class, and how many of the examples that it was grown on have that class.
+    A leaf gives its class, and how many of the examples that it was grown on have that class. A missing value
+    answers "no", unless the question is whether it is missing.
 
     Parameters
     ----------
