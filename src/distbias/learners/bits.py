@@ -45,8 +45,8 @@ _ones: Any = intrinsic(_ctpop)  # the processor's own count of ones, which the c
 
 
 @inner
-def lowest_one(word: np.uint64) -> int:
-    return int(np.int64(_ones(~word & (word - ONE))))
+def ones(word: np.uint64) -> int:
+    return int(np.int64(_ones(word)))
 
 
 @compiled
@@ -60,10 +60,10 @@ def pack(codes: np.ndarray, rows: np.ndarray, first: np.ndarray) -> np.ndarray:
         for word in range(len(bits)):
             block = rows[64 * word : 64 * word + 64]
             if width == 1:
-                ones = np.uint64(0)
+                flags = np.uint64(0)
                 for i in range(len(block)):
-                    ones |= np.uint64(column[block[i]]) << np.uint64(i)
-                bits[word, first[j]] = ones
+                    flags |= np.uint64(column[block[i]]) << np.uint64(i)
+                bits[word, first[j]] = flags
                 continue
             for i in range(len(block)):
                 slots[column[block[i]]] |= ONE << np.uint64(i)
@@ -136,7 +136,7 @@ def tally(bits: np.ndarray, split: int, word: np.ndarray, mask: np.ndarray, cove
             members = mask[i]
             side = int(w >= split)
             for k in range(bits.shape[2]):
-                covered[layer, side, k] += np.int64(_ones(bits[w, layer, k] & members))
+                covered[layer, side, k] += ones(bits[w, layer, k] & members)
 
 
 @compiled
@@ -160,7 +160,7 @@ def refinements(
         P = 0
         N = 0
         for i in range(start[group], start[group + 1]):
-            size = np.int64(_ones(mask[i]))
+            size = ones(mask[i])
             P += size * (word[i] < split)
             N += size * (word[i] >= split)
         for k in range(booleans):
@@ -306,7 +306,7 @@ def coverage(bits: np.ndarray, split: int, mask: np.ndarray, literals: np.ndarra
                     break
                 if literal >= 0:
                     members &= literal_bits(bits, word, literal)
-            counts[int(word >= split), c] += _ones(members)
+            counts[int(word >= split), c] += ones(members)
     return counts
 
 

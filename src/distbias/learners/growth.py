@@ -126,7 +126,7 @@ def grow_together(trees: Sequence[Growth], depth: int | None) -> None:
     metric = fastest(trees[0].metric)
     top = max(int(tree.table.columns["top"].max(initial=0)) for tree in trees)
     rows = max(len(tree.members.rows) for tree in trees)
-    scratch = Scratch.of(top)
+    scratch = Scratch.of(top, rows)
     asked = Questions.of(top, rows)
     spare = np.empty((2, rows), np.int64)
     while trees:

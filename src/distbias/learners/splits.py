@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from distbias.compiled import lean_inner
-from distbias.learners.bits import ONE, lowest_one
+from distbias.learners.bits import ONE, ones
 from distbias.learners.coded import LEARNED
 
 # What a split covers, and its number: twice k, plus 1 if the gaps join it. Number 1 covers the gaps alone.
@@ -16,22 +16,22 @@ SPLIT = np.dtype([(name, np.int64) for name in ("p", "n", "rows", "number")])
 
 
 class Scratch(NamedTuple):
-    """Room to work in. All but `found` is 0 between two columns."""
+    """Room to work in."""
 
-    tally: np.ndarray  # p and n for each code
-    sizes: np.ndarray  # the rows with each code
-    marks: np.ndarray  # a bit for each code that occurs
-    marked: np.ndarray  # a bit for each word of marks that is not 0
     found: np.ndarray  # of SPLIT
+    slots: np.ndarray  # for each row, the split in which it is counted
+    marks: np.ndarray  # a bit for each code that occurs. These two are 0 between columns
+    marked: np.ndarray  # a bit for each word of marks that is not 0
+    directory: np.ndarray  # for each such word, a copy of it and the number of marks before it
 
     @classmethod
-    def of(cls, top: int) -> "Scratch":
+    def of(cls, top: int, rows: int) -> "Scratch":
         return cls(
-            np.zeros((top + 3, 2), np.int64),
-            np.zeros(top + 3, np.int64),
+            np.empty(2 * top + 3, SPLIT),
+            np.empty(rows, np.uint32),
             np.zeros(top // 64 + 1, np.uint64),
             np.zeros(top // 4096 + 1, np.uint64),
-            np.empty(2 * top + 1, SPLIT),
+            np.empty((top // 64 + 1, 2), np.uint64),
         )
 
 
@@ -41,15 +41,14 @@ def list_splits(
     min_leaf: int, max_thresholds: int, scratch: Scratch,
 ) -> int:  # fmt: skip
     """Put a column's splits in `found`, and return how many they are. The positives come first among the rows."""
-    tally, sizes, _, _, found = scratch
-    _count(codes, column.top, rows[:positives], weights[:positives], tally[:, 0])
-    _count(codes, column.top, rows[positives:], weights[positives:], tally[:, 1])
-    if min_leaf > 1:
-        for row in rows:
-            sizes[codes[row]] += 1
-    known = _list_codes(codes, column.top, rows, scratch)
-    _cover(found, known, column.ordered, tally, sizes, min_leaf > 1)
-    has_gaps = tally[0, 0] + tally[0, 1] > 0
+    found = scratch.found
+    if column.top <= 2 and min_leaf == 1:
+        slots = _count_few(codes, rows, weights, positives, found)
+    else:
+        slots = _count(codes, column.top, rows, weights, positives, min_leaf > 1, scratch)
+    gap_p, gap_n, gap_rows = found[0].p, found[0].n, found[0].rows
+    has_gaps = gap_p + gap_n > 0
+    known = _cover(found, slots, column.ordered)
     listed = known
     if known and (column.ordered or known == 1):
         # The last split covers all that is known. As the paper reads gaps, that is a split if a cut lies above it.
@@ -58,87 +57,130 @@ def list_splits(
     if column.ordered and listed > max_thresholds:
         listed = _thinned(found, listed, max_thresholds, found[known - 1].p, found[known - 1].n)
     if known and has_gaps and column.gaps == LEARNED:
-        listed = _with_gaps(found, listed, tally[0, 0], tally[0, 1], sizes[0])
-    tally[0, 0] = 0
-    tally[0, 1] = 0
-    sizes[0] = 0
+        listed = _with_gaps(found, listed, gap_p, gap_n, gap_rows)
     return _within(found, listed, min_leaf, len(rows) - min_leaf) if min_leaf > 1 else listed
 
 
 @lean_inner
-def _count(codes: np.ndarray, top: int, rows: np.ndarray, weights: np.ndarray, tally: np.ndarray) -> None:
-    """The weight of these rows that has each code."""
-    if top > 2:
-        for i in range(len(rows)):
-            tally[codes[rows[i]]] += weights[i]
-        return
-    # Sums in registers are faster than in so few cells of memory, where each would wait for the last.
-    total = 0
-    ones = 0
-    twos = 0
+def _count(
+    codes: np.ndarray,
+    top: int,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    positives: int,
+    sized: bool,
+    scratch: Scratch,
+) -> int:
+    """Count the rows of each code in a slot of `found`, in order from the gaps on. Returns the number of slots."""
+    found = scratch.found
+    slots = scratch.slots[: len(rows)]
+    for i in range(len(rows)):
+        slots[i] = codes[rows[i]]
+    if top <= 2 * len(rows):
+        used = top + 1
+        for code in range(used):
+            _clear(found[code], code)
+    else:
+        used = _renumber(slots, top, scratch)
+    for i in range(positives):
+        found[slots[i]].p += weights[i]
+    for i in range(np.uint64(positives), np.uint64(len(rows))):
+        found[slots[i]].n += weights[i]
+    if sized:
+        for slot in slots:
+            found[slot].rows += 1
+    return used
+
+
+@lean_inner
+def _renumber(codes: np.ndarray, top: int, scratch: Scratch) -> int:
+    """Where few of many codes occur, give slots to those alone. A code's slot is the number of marks below its own."""
+    found, _, marks, marked, directory = scratch
+    marks[0] = ONE  # the gaps always have a slot
+    for i in range(len(codes)):
+        marks[codes[i] >> 6] |= ONE << np.uint64(codes[i] & 63)
+    used = 0
+    if top // 64 <= 2 * len(codes):
+        for word in range(top // 64 + 1):
+            used = _enter(np.uint64(word), used, marks, directory)
+    else:  # most words are empty, so a second level of marks finds the others
+        marked[0] = ONE
+        for i in range(len(codes)):
+            marked[codes[i] >> 12] |= ONE << np.uint64(codes[i] >> 6 & 63)
+        for block in range(top // 4096 + 1):
+            while marked[block]:
+                lowest = ones(~marked[block] & (marked[block] - ONE))
+                marked[block] &= marked[block] - ONE
+                used = _enter(np.uint64(64 * block + lowest), used, marks, directory)
+    for slot in range(used):
+        _clear(found[slot], 0)
+    for i in range(len(codes)):
+        code = codes[i]
+        below = directory[code >> 6, 0] & ((ONE << np.uint64(code & 63)) - ONE)
+        codes[i] = directory[code >> 6, 1] + np.uint64(ones(below))
+        found[codes[i]].number = 2 * code
+    return used
+
+
+@lean_inner
+def _enter(word: np.uint64, before: int, marks: np.ndarray, directory: np.ndarray) -> int:
+    """Move a word of marks to the directory. Returns the number of marks before the next."""
+    directory[word, 0] = marks[word]
+    directory[word, 1] = before
+    marks[word] = 0
+    return before + ones(directory[word, 0])
+
+
+@lean_inner
+def _count_few(
+    codes: np.ndarray, rows: np.ndarray, weights: np.ndarray, positives: int, found: np.ndarray
+) -> int:
+    """`_count` for codes up to 2. Sums in registers are faster than in so few slots, where each waits for the last."""
+    for code in range(3):
+        _clear(found[code], code)
+    found[0].p, found[1].p, found[2].p = _sums(codes, rows[:positives], weights[:positives])
+    found[0].n, found[1].n, found[2].n = _sums(codes, rows[positives:], weights[positives:])
+    return 3
+
+
+@lean_inner
+def _sums(codes: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> tuple[int, int, int]:
+    total = of_one = of_two = 0
     for i in range(len(rows)):
         code = codes[rows[i]]
         total += weights[i]
-        ones += weights[i] if code == 1 else 0
-        twos += weights[i] if code == 2 else 0
-    tally[0] = total - ones - twos
-    tally[1] = ones
-    tally[2] = twos
+        of_one += weights[i] if code == 1 else 0
+        of_two += weights[i] if code == 2 else 0
+    return total - of_one - of_two, of_one, of_two
 
 
 @lean_inner
-def _list_codes(codes: np.ndarray, top: int, rows: np.ndarray, scratch: Scratch) -> int:
-    """Number a split for each code above 0 that the rows have, in order. Returns how many they are."""
-    tally, _, marks, marked, found = scratch
+def _clear(split: Any, code: int) -> None:
+    split.p = 0
+    split.n = 0
+    split.rows = 0
+    split.number = 2 * code
+
+
+@lean_inner
+def _cover(found: np.ndarray, slots: int, ordered: bool) -> int:
+    """Make a split of each code above 0 that occurs. A threshold also covers the codes below its own."""
     listed = 0
-    if top <= 4 * len(rows):
-        for k in range(1, top + 1):
-            found[np.uint64(listed)].number = 2 * k
-            listed += tally[np.uint64(k), 0] + tally[np.uint64(k), 1] > 0
-        return listed
-    # Few of many codes occur. Two levels of bits sort them without a comparison.
-    for row in rows:
-        code = np.uint64(codes[row])
-        word = code >> np.uint64(6)
-        marks[word] |= ONE << (code & np.uint64(63))
-        marked[word >> np.uint64(6)] |= ONE << (word & np.uint64(63))
-    marks[0] &= ~ONE
-    for block in range(top // 4096 + 1):
-        words = marked[block]
-        marked[block] = 0
-        while words:
-            word = np.uint64(64 * block + lowest_one(words))
-            words &= words - ONE
-            members = marks[word]
-            marks[word] = 0
-            while members:
-                found[np.uint64(listed)].number = 2 * (64 * np.int64(word) + lowest_one(members))
-                members &= members - ONE
-                listed += 1
-    return listed
-
-
-@lean_inner
-def _cover(
-    found: np.ndarray, listed: int, ordered: bool, tally: np.ndarray, sizes: np.ndarray, sized: bool
-) -> None:
-    """Move the counts from the tally to the splits. A threshold also covers the codes below its own."""
     p = n = rows = 0
-    for i in range(listed):
-        split = found[i]
-        code = np.uint64(split.number >> 1)
+    for i in range(1, slots):
+        counted = found[np.uint64(i)]
         if not ordered:
             p = n = rows = 0
-        p += tally[code, 0]
-        n += tally[code, 1]
-        tally[code, 0] = 0
-        tally[code, 1] = 0
-        if sized:
-            rows += sizes[code]
-            sizes[code] = 0
+        p += counted.p
+        n += counted.n
+        rows += counted.rows
+        split = found[np.uint64(listed)]
         split.p = p
         split.n = n
         split.rows = rows
+        split.number = counted.number
+        listed += counted.p + counted.n > 0
+    return listed
 
 
 @lean_inner
@@ -159,8 +201,7 @@ def _thinned(found: np.ndarray, listed: int, most: int, P: int, N: int) -> int:
 @lean_inner
 def _with_gaps(found: np.ndarray, listed: int, p: int, n: int, rows: int) -> int:
     """Add each split again with the gaps on its side, and then the gaps alone."""
-    nothing = found[listed]
-    nothing.p = nothing.n = nothing.rows = nothing.number = 0
+    _clear(found[listed], 0)
     for i in range(listed, -1, -1):
         joined = found[listed + i]
         joined.p = found[i].p + p
