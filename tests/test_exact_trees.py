@@ -216,8 +216,8 @@ def test_whole_weights_are_copies_of_rows():
 
 
 @pytest.mark.parametrize("model", [db.TreeClassifier(), db.ForestClassifier(n_estimators=5)], ids=repr)
-@pytest.mark.parametrize("scale", [1 / 768, 2, 1e300])
-def test_only_the_weights_ratios_matter(model, scale):
+@pytest.mark.parametrize("scale", [2, 1000, 2.0**1000])
+def test_the_weights_scale_does_not_matter(model, scale):
     X, y = db.load_domain("diabetes")
     generator = np.random.default_rng(0)
     for weights in (np.ones(len(y)), generator.integers(1, 5, len(y)), generator.uniform(0.5, 2, len(y))):
@@ -237,6 +237,33 @@ def test_the_heavier_rows_decide(model):
     y = (x[:, 0] == 1) == heavy
     assert model.fit(x, y, np.where(heavy, 10.5, 1)).predict([[0], [1]]).tolist() == [False, True]
     assert model.fit(x, y).predict([[0], [1]]).tolist() == [True, False]
+
+
+@pytest.mark.parametrize("light", [0.5, 0.01, 0.001])
+def test_one_light_row_does_not_make_copies_of_the_others(light):
+    X, y = noisy(0, 1000)
+    weights = np.r_[light, np.ones(999)]
+    tree = db.TreeClassifier().fit(X, y, weights).model_
+    assert tree.p[0] + tree.n[0] == pytest.approx(1000)
+
+
+def test_weights_that_add_up_to_1_are_pruned_as_even_ones_are():
+    X, y = noisy(0, 1000)
+    assert str(db.TreeClassifier().fit(X, y, np.full(1000, 0.001))) == str(db.TreeClassifier().fit(X, y))
+
+
+def test_a_light_leaf_prints_its_weight():
+    model = db.TreeClassifier(pruning=None).fit([[0], [1]], [0, 1], [0.001, 1.999])
+    assert str(model) == "if x0 ≤ 0.5: 0 (0.001 of 0.001)\nelse: 1 (2 of 2)"
+
+
+def test_a_fit_that_fails_leaves_the_model_as_it_was():
+    X, y = noisy(0, 100)
+    model = db.TreeClassifier().fit(X, y)
+    before = model.predict(X)
+    with pytest.raises(db.InputError):
+        model.fit(X[:, :2], np.where(y, "a", "b"), [1])
+    assert (model.predict(X) == before).all()
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

@@ -96,6 +96,11 @@ def test_plain_numbers_predict_as_those_that_need_reading_do(learner, columns):
     assert (model.predict_proba(X[columns]) == model.predict_proba(X[columns].convert_dtypes())).all()
 
 
+def test_what_is_masked_is_missing():
+    X = np.ma.masked_equal([[1], [2], [3], [-999], [-999], [8], [9]], -999)
+    assert str(db.TreeClassifier(pruning=None).fit(X, [0, 0, 0, 1, 1, 1, 1])).startswith("if x0 ≤ 5.5:")
+
+
 def test_a_row_with_nothing_in_it_fires_no_rule():
     X, y = db.load_domain("diabetes")
     model = db.RuleListClassifier().fit(X, y)

@@ -52,6 +52,16 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self._fit(X, y)
 
     def _fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """A fit that fails leaves the earlier model whole."""
+        before = dict(vars(self))
+        try:
+            self._learn(X, y, sample_weight)
+        except BaseException:
+            self.__dict__ = before
+            raise
+        return self
+
+    def _learn(self, X: Any, y: Any, sample_weight: Any) -> None:
         settings = self._checked_settings()
         metric = get_metric(self.metric)
         seed = getattr(self, "random_state", 0)
@@ -70,7 +80,6 @@ class Classifier(ClassifierMixin, BaseEstimator):
         training = Training(examples, rows, learner.preparation, seed)
         self.booleans_ = training.booleans
         self.model_ = learner.learn(training, metric)
-        return self
 
     def as_learner(self) -> Learner:
         """What `benchmark` runs in this estimator's place. There the classes are False and True."""

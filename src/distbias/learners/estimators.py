@@ -209,10 +209,10 @@ class OfTrees(Classifier):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from a DataFrame or an array, and labels of two classes.
 
-        `sample_weight` gives each row a weight, and a row with 0 is left out. Only the weights' ratios matter. If all
-        are whole multiples of the smallest, up to a million, a row counts as that many copies. Otherwise they are
-        scaled to average 1. `class_weight` multiplies them. `min_leaf` still counts rows, and so do the cuts of
-        any encoding but ``"exact"``.
+        `sample_weight` gives each row a weight, and a row with 0 is left out. Whole numbers such as 1, 2 and 5 count
+        as copies of the rows, and so do 10, 20 and 50, which mean the same. Other weights are scaled to average 1, as
+        are those over a million to one. `class_weight` multiplies them. `min_leaf`, the half that reduced-error
+        pruning holds back, and the cuts of any encoding but ``"exact"`` still go by rows.
         """
         return self._fit(X, y, sample_weight)
 

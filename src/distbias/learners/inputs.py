@@ -16,6 +16,8 @@ def plain_table(X: Any) -> Any:
     """A pandas frame, or else something for scikit-learn to check as an array."""
     if hasattr(X, "to_pandas"):  # polars, and Arrow
         X = X.to_pandas()
+    if np.ma.isMaskedArray(X) and X.ndim == 2:
+        return pd.DataFrame(X).to_numpy()  # which makes gaps of what is masked
     if isinstance(X, pd.DataFrame) and not X.size:
         raise InputError(f"The table is empty: {X.shape[0]} rows of {X.shape[1]} columns.")
     if isinstance(X, list):
@@ -51,7 +53,7 @@ def two_classes(y: Any, rows: int, for_many: str = "") -> tuple[np.ndarray, np.n
 def row_weights(sample_weight: Any, rows: int) -> np.ndarray:
     """How many examples each row counts for. Pruning and many metrics need counts, but weights have any scale.
 
-    Whole multiples of the smallest weight are so many copies of a row. Others are scaled to average 1.
+    Whole numbers that are multiples of the smallest are copies of rows. Other weights are scaled to average 1.
     """
     try:
         weights = np.asarray(sample_weight, float)
@@ -70,10 +72,8 @@ def row_weights(sample_weight: Any, rows: int) -> np.ndarray:
         )
     if not weights.any():
         raise InputError("sample_weight is zero for every row.")
-    weights = weights / weights.max()
-    used = weights[weights > 0]
-    if used.min() * MOST_COPIES >= 1:
-        copies = weights / used.min()
-        if np.abs(copies - copies.round()).max() < 1e-6:
-            return copies.round().astype(np.int64)
-    return weights / used.mean()
+    smallest = weights[weights > 0].min()
+    if smallest.is_integer() and weights.max() <= MOST_COPIES * smallest and not (weights % smallest).any():
+        return (weights / smallest).astype(np.int64)
+    weights = weights / weights.max()  # so that their sum is finite
+    return weights / weights[weights > 0].mean()

@@ -93,7 +93,7 @@ class Tree:
     def support(self, node: int) -> str:
         """How many of a node's examples have its class."""
         right = self.p[node] if self.positive[node] else self.n[node]
-        return f"{number(round(right, 2))} of {number(round(self.p[node] + self.n[node], 2))}"
+        return f"{_count(right)} of {_count(self.p[node] + self.n[node])}"
 
     def condition(self, node: int, booleans: Booleans) -> str:
         """A node's test in words."""
@@ -121,6 +121,11 @@ class Tree:
             if heading:
                 lines.append("    " * (depth - 1) + heading)
         return "\n".join(lines)
+
+
+def _count(examples: float) -> str:
+    """Weighted rows may count for a fraction."""
+    return f"{examples:.0f}" if examples >= 100 else f"{examples:.3g}"
 
 
 @compiled
