@@ -192,12 +192,13 @@ def test_a_model_that_its_compare_saved_predicts_as_it_did(released, root, tmp_p
     assert python("-c", program, table, cwd=tmp_path) == released("-c", program, table, cwd=tmp_path)
 
 
-def test_its_default_rule_keeps_the_opposite_class(old_program):
+def test_its_default_rule_keeps_its_class_for_the_uncovered(commit, old_program):
     model, predictions = pickle.loads(old_program[1].with_name("default.pickle").read_bytes())
     X, y = load_domain("haberman")  # where the two conventions differ
     assert model.predict(X).tolist() == predictions.tolist()
     assert model.fit(X, y).predict(X).tolist() == predictions.tolist()
-    assert model.set_params(uncovered="majority").fit(X, y).predict(X).tolist() != predictions.tolist()
+    other = "opposite" if commit == THIRD else "majority"
+    assert model.set_params(uncovered=other).fit(X, y).predict(X).tolist() != predictions.tolist()
 
 
 def test_its_run_folder_repeats_and_takes_a_rerun(commit, old_run, tmp_path, distbias):
