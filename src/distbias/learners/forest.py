@@ -102,10 +102,12 @@ class ForestLearner(Learner):
 def _bootstrap(training: Training, generator: np.random.Generator) -> Members:
     """The rows that are drawn, each with the number of times as its weight."""
     rows, expected, positives = training.once(_expected_draws)
-    if (expected == 1).all():  # the same, but faster
-        times = np.bincount(generator.integers(len(rows), size=len(rows)), minlength=len(rows))
+    size = max(round(expected.sum()), 1)
+    if size > len(rows):  # rows that stand for many copies would take too long to draw one by one
+        times = generator.multinomial(size, expected / expected.sum())
     else:
-        times = generator.multinomial(max(round(expected.sum()), 1), expected / expected.sum())
+        chances = None if (expected == 1).all() else expected / expected.sum()
+        times = np.bincount(generator.choice(len(rows), size, p=chances), minlength=len(rows))
     drawn = np.flatnonzero(times > 0)
     return Members(rows[drawn], times[drawn], int(np.searchsorted(drawn, positives)))
 
