@@ -123,7 +123,7 @@ CROSS_VALIDATE = """
 import sys, time
 from distbias import benchmark, domain_names, load_domain, metric_names
 from distbias.data.domain import Domain
-domains = {name: Domain.of(*load_domain(name)) for name in domain_names()[:17]}
+domains = {name: Domain.as_paper(*load_domain(name)) for name in domain_names()[:17]}
 started = time.perf_counter()
 benchmark(metric_names()[:6], domains, ["feature", "rule", "tree"], workers=int(sys.argv[1]))
 print(time.perf_counter() - started)

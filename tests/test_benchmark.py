@@ -10,7 +10,13 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from scipy import stats
-from sklearn.metrics import accuracy_score, balanced_accuracy_score, roc_auc_score
+from sklearn.metrics import (
+    accuracy_score,
+    average_precision_score,
+    balanced_accuracy_score,
+    f1_score,
+    roc_auc_score,
+)
 from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
@@ -27,7 +33,7 @@ from distbias.learners.training import Examples, Training
 from distbias.metrics import named_metrics
 
 METRICS = named_metrics(["gini", "laplace"])
-HEART = Domain.of(*db.load_domain("heart"))
+HEART = Domain.as_paper(*db.load_domain("heart"))
 SMALL = {"repeats": 2, "folds": 5, "workers": 1}
 
 
@@ -62,11 +68,12 @@ def test_the_scores_are_scikit_learns(estimator):
     scores = db.benchmark([youden], {"own": (X, y)}, {"it": estimator}, seed=3, **SMALL).scores
     splits = list(RepeatedStratifiedKFold(n_splits=5, n_repeats=2, random_state=3).split(X, y))
     predicted = np.empty(len(y), bool)
-    areas, pairs, sizes = [], [], []
+    areas, pairs, sizes, precisions = [], [], [], []
     for train, test in splits[5:]:
         model = estimator.set_params(metric=youden).fit(X.iloc[train], y[train])
         predicted[test] = model.predict(X.iloc[test])
         areas.append(roc_auc_score(y[test], model.predict_proba(X.iloc[test])[:, 1]))
+        precisions.append(average_precision_score(y[test], model.predict_proba(X.iloc[test])[:, 1]))
         pairs.append(y[test].sum() * (~y[test]).sum())
         sizes.append(model.model_.size)
     assert scores.iloc[1].to_dict() == pytest.approx(
@@ -76,6 +83,8 @@ def test_the_scores_are_scikit_learns(estimator):
             "balanced_accuracy": 100 * balanced_accuracy_score(y, predicted),
             "roc_auc": np.average(areas, weights=pairs),
             "size": np.mean(sizes),
+            "f1": f1_score(y, predicted),
+            "average_precision": np.mean(precisions),
         }
     )  # fmt: skip
 
@@ -83,7 +92,7 @@ def test_the_scores_are_scikit_learns(estimator):
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_a_fold_is_predicted_as_if_its_rows_had_not_been_there(learner):
     """Against a fit that is given the training rows alone, so that nothing can leak through cuts or codes."""
-    domain = Domain.of(*db.load_domain("crx"))
+    domain = Domain.as_paper(*db.load_domain("crx"))
     found = run(domain)
     test = found.plan.folds["d"][1] == 3
     X, y = domain.X[~test], domain.y[~test]
@@ -175,7 +184,7 @@ X, Y = HEART.X, HEART.y
         ({"domains": {"d": (X, Y, [1, 2])}}, "'d': groups names the subject of each of the 303 rows"),
         ({"learners": "tree"}, "list of names"),
         ({"learners": ["trees"]}, "Did you mean 'tree'"),
-        ({"learners": {"cart": DecisionTreeClassifier()}}, "'cart' is not one of distbias's own"),
+        ({"learners": {"cart": DecisionTreeClassifier()}}, "'cart': It holds none of distbias's.*baselines"),
         ({"learners": {"t": db.TreeClassifier(max_depth=0)}}, "max_depth"),
         (
             {"domains": {"d": (X, Y + 1)}, "learners": {"t": db.TreeClassifier(class_weight={1: 5})}},
@@ -234,7 +243,7 @@ def test_disagreement_is_counted_from_the_predictions(found):
 
 
 def test_the_noise_floor_is_what_another_seed_does():
-    domains = {"d": HEART, "e": Domain.of(*db.load_domain("bupa"))}
+    domains = {"d": HEART, "e": Domain.as_paper(*db.load_domain("bupa"))}
     twice = {
         name: db.TreeClassifier(pruning="reduced_error", random_state=seed) for seed, name in enumerate("ab")
     }
@@ -403,7 +412,7 @@ class Constant(Learner):
 def test_a_new_learner_needs_one_line(monkeypatch):
     monkeypatch.setitem(LEARNERS, "never", Constant(False))
     scores = run(learners=["never"]).scores
-    assert scores.loc[0, "accuracy":].tolist() == pytest.approx([100 * 164 / 303, 50, 0.5, 7])
+    assert scores.loc[0, "accuracy":"size"].tolist() == pytest.approx([100 * 164 / 303, 50, 0.5, 7])
     assert LearnerClassifier(Constant(False)).fit(HEART.X, HEART.y).score(HEART.X, HEART.y) == 164 / 303
 
 

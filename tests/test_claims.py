@@ -160,7 +160,7 @@ def test_the_digits_fit_equal_folds():
 
 
 def test_a_subsample_has_the_ratio_and_real_rows():
-    whole = Domain.of(*load_domain("cancer"))
+    whole = Domain.as_paper(*load_domain("cancer"))
     for ratio, totals in ((1, (100, 100)), (19, (190, 10))):
         part = subsample(whole, ratio, [0])
         assert part.totals == totals

@@ -37,7 +37,7 @@ def test_a_cause_must_halve_the_gap(after, finding):
 
 @pytest.mark.parametrize("name, sizes", [("heart", (13, 16)), ("zoo", (0, 9))])
 def test_equal_folds_leave_the_remainders_out(name, sizes):
-    domain = Domain.of(*db.load_domain(name))
+    domain = Domain.as_paper(*db.load_domain(name))
     for fold_of in equal_folds(domain, 10, 0, 2):
         assert {domain.take(np.flatnonzero(fold_of == fold)).totals for fold in range(10)} == {sizes}
 

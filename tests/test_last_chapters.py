@@ -93,7 +93,7 @@ def test_the_planned_rule(r, lowest, expected):
 
 
 def test_an_even_tree_leaves_a_quarter_on_each_side_where_it_can():
-    domain = Domain.of(*db.load_domain("sonar"))
+    domain = Domain.as_paper(*db.load_domain("sonar"))
 
     def smaller_sides(learner):
         tree = learner.learn(domain.whole(learner), db.get_metric("lift"))

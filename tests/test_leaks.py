@@ -14,6 +14,7 @@ from sklearn.svm import SVC
 import distbias as db
 from distbias.cli import main
 from distbias.data.copies import join_copies
+from distbias.data.domain import Domain, as_domain
 from distbias.data.domains import BUNDLED
 from distbias.data.subjects import subject_columns
 from distbias.pipeline.inputs import Inputs
@@ -56,7 +57,7 @@ COARSE = {
 @pytest.mark.parametrize("kind", COPIED)
 def test_copies_share_a_group(kind):
     X = COPIED[kind]().drop(columns="y")
-    groups, said = join_copies(X, None)
+    groups, said = join_copies(X, np.zeros(len(X), bool), None)
     assert groups.tolist() == X.groupby(list(X), dropna=False, sort=False).ngroup().tolist()
     assert f"make up {X.duplicated().sum()} of the {len(X)} rows" in said
 
@@ -65,13 +66,13 @@ def test_copies_share_a_group(kind):
 def test_rows_that_recur_by_chance_stay_as_they_are(kind):
     X = COARSE[kind]().drop(columns="y")
     assert X.duplicated().sum() > 5
-    assert join_copies(X, None) == (None, "")
+    assert join_copies(X, np.zeros(len(X), bool), None) == (None, "")
 
 
 def test_a_copy_under_another_subject_joins_the_two():
     X = pd.concat([noise(), noise()[:1]])
     subjects = np.arange(101) // 2
-    groups, _ = join_copies(X, subjects)
+    groups, _ = join_copies(X, np.zeros(len(X), bool), subjects)
     assert groups[[0, 1, 100]].tolist() == [groups[0]] * 3
     assert len(set(groups)) == 50
 
@@ -133,7 +134,7 @@ def test_compare_finds_nothing_in_copied_noise(tmp_path):
     )
 
 
-def test_a_table_in_a_run_is_grouped_and_a_bundled_domain_is_not(tmp_path):
+def test_a_table_in_a_run_is_grouped_and_a_domain_of_the_papers_is_not(tmp_path):
     COPIED["four times"]().to_csv(tmp_path / "own.csv", index=False)
     inputs = Inputs(parse({"tables": f"{tmp_path}/own.csv:y", "domains": "bupa"}))
     assert len(set(inputs.domain("own").groups)) == 100
@@ -173,11 +174,10 @@ def test_a_user_may_say_that_it_is_a_feature(tmp_path):
 def test_a_measurement_that_decides_the_class_marks_no_subjects():
     X = noise(400, 3, 50).drop(columns="y")
     for y in (X["x0"] > 30, X["x0"].between(10, 25)):
-        assert subject_columns(X, y.to_numpy(), X[[]]) == []
+        assert subject_columns(X, y.to_numpy(), X[[]], X) == []
 
 
 @pytest.mark.slow
 def test_no_bundled_table_is_taken_for_subjects():
     for name in BUNDLED:
-        X, y = db.load_domain(name)
-        assert subject_columns(X, y.to_numpy(), X[[]]) == [], name
+        assert Domain.of(*db.load_domain(name)).digest == as_domain(name, name).digest, name

@@ -69,7 +69,7 @@ def test_a_cut_is_the_midpoint_in_few_digits_and_predicts_as_it_is_printed(learn
 
 
 def test_a_worked_examples_round_cuts_cover_the_same_rows():
-    domain = Domain.of(*db.load_domain("heart"))
+    domain = Domain.as_paper(*db.load_domain("heart"))
     training = domain.whole(Learner(as_paper=True))
     rounded = with_round_cuts(training)
     assert (rounded.codes(domain.examples.table) == training.codes).all()

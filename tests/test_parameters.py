@@ -112,10 +112,8 @@ def test_an_injected_misspelling_is_refused():
 
 
 def test_a_sweep_reads_each_table_once(tmp_path, monkeypatch):
-    reads, real = [], inputs.load_for_testing
-    monkeypatch.setattr(
-        inputs, "load_for_testing", lambda path, *rest: reads.append(path) or real(path, *rest)
-    )
+    reads, real = [], inputs.load_table
+    monkeypatch.setattr(inputs, "load_table", lambda path, *rest: reads.append(path) or real(path, *rest))
     heart = {
         "path": str(DATA / "tables" / "heart.csv"),
         "target": "class",

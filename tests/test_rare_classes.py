@@ -190,7 +190,7 @@ class Spy(ClassifierMixin, BaseEstimator):
 def test_a_subject_stays_on_one_side_in_tuning_and_testing():
     subject = np.random.default_rng(0).integers(40, size=400)
     X, y, tune = subject[:, None], subject % 2, {"a": {"guess": [0, 1]}}
-    with pytest.raises(AssertionError, match="both sides"):
+    with pytest.raises(db.InputError, match="'a' failed: AssertionError: a subject on both sides"):
         db.compare_classifiers({"a": Spy(), "b": Spy(1)}, X, y, tune=tune)
     db.compare_classifiers(
         {"a": Spy(), "b": Spy(1)}, X, y, tune=tune, groups=[f"s{each}" for each in subject]

@@ -3,6 +3,7 @@ from .data.domains import load_domain as load_domain
 from .errors import InputError as InputError
 from .evaluation.benchmark import benchmark as benchmark
 from .evaluation.comparison import compare_classifiers as compare_classifiers
+from .evaluation.ranks import ranks as ranks
 from .evaluation.result import Benchmark as Benchmark
 from .geometry.area import distance as distance
 from .geometry.choices import choice_distance as choice_distance

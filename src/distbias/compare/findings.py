@@ -129,6 +129,8 @@ class Findings:
 
 def giveaways(domain: Domain) -> list[str]:
     """The columns whose values, or intervals, tell the class of nearly every row. Being missing is a value."""
+    if domain.groups is not None:  # a few rows with many copies would tell their class in any column
+        domain = domain.take(np.flatnonzero(~domain.X.duplicated()))
     training = domain.whole(Learner())
     found = []
     for column, codes in zip(training.booleans.columns, training.codes.T, strict=True):

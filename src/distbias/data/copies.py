@@ -10,12 +10,13 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 MOST_PARTS = 64  # a wider table's columns are taken together, in runs
+TOO_COARSE = 12  # distinct rows; among so few, copies cannot be told from a pattern
 FEW = 20  # values of a coarse column, or distinct rows that could all recur alike by chance
 
 
-def join_copies(X: Any, groups: np.ndarray | None) -> tuple[np.ndarray | None, str]:
+def join_copies(X: Any, y: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray | None, str]:
     """Groups in which copies of a row stay together, and a sentence that says so. Without copies, nothing changes."""
-    originals = _originals(X)
+    originals = _originals(X, y)
     if originals is None:
         return groups, ""
     rows = np.arange(len(originals))
@@ -35,18 +36,41 @@ def join_copies(X: Any, groups: np.ndarray | None) -> tuple[np.ndarray | None, s
     )
 
 
-def _originals(X: Any) -> np.ndarray | None:
+def _originals(X: Any, y: np.ndarray) -> np.ndarray | None:
     """For each row, the first one like it; or None if chance explains the rows that recur."""
     parts = _hashes(X)
     kinds = pd.factorize(parts.sum(axis=0))[0]
     counts = np.bincount(kinds)
+    if len(counts) == len(kinds):
+        return None
+    first = np.unique(kinds, return_index=True)[1]
+    for label in np.unique(y):
+        in_class = np.bincount(kinds[y == label], minlength=len(counts))
+        if _was_drawn_again(in_class, counts - in_class):
+            return first[kinds]
     # What fills over a tenth of a table is a common case, such as a row of zeros, and no fold could hold it.
     common = counts[kinds] > max(len(kinds) / 10, 10)
     counts = counts[np.unique(kinds[~common])]
     if not (counts > 1).any() or _is_chance(parts[:, ~common], counts):
         return None
-    first = np.unique(kinds, return_index=True)[1]
     return np.where(common, np.arange(len(kinds)), first[kinds])
+
+
+def _was_drawn_again(in_class: np.ndarray, in_others: np.ndarray) -> bool:
+    """Whether a class was blown up from a few rows. For each distinct row, the arguments say how often it stands.
+
+    Such a class is piled up on some rows, and absent from many. So is one that coarse features decide, but that
+    takes the place of the other classes in its rows, where copies stand beside them.
+    """
+    own = in_class[in_class > 0]
+    others = in_others[in_others > 0]
+    if len(in_class) <= TOO_COARSE or len(own) >= len(others):
+        return False
+    piled = np.median(own) >= 2 and own.mean() > 1.3 * others.mean()
+    absent = in_others[in_class == 0].sum() > others.sum() / 5
+    met = np.mean(in_others[in_class > 0] > 0)  # the share of its rows in which the others stand too
+    met_by_chance = others[others > 1].sum() / others.sum()
+    return bool(piled and absent and met >= 0.6 * met_by_chance - 0.15)
 
 
 def _is_chance(parts: np.ndarray, counts: np.ndarray) -> bool:

@@ -1,22 +1,26 @@
 """Is a difference real? Salzberg's (1997) protocol, for any scikit-learn classifiers on one table."""
 
 import warnings
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, clone
-from sklearn.utils import _safe_indexing, check_random_state, column_or_1d, get_tags
+from sklearn.base import BaseEstimator
+from sklearn.utils import check_random_state
 
-from distbias.data.copies import join_copies
+from distbias.data.domain import Domain
 from distbias.errors import InputError, InputWarning, unknown
-from distbias.evaluation.folds import check_groups, numbered_groups, stratified_folds
-from distbias.evaluation.progress import progress
-from distbias.evaluation.tuning import Options, choose, thirds
+from distbias.evaluation.arguments import check_alpha, kept_columns, named_learner
+from distbias.evaluation.cache import Arrays
+from distbias.evaluation.folds import check_groups, stratified_folds
+from distbias.evaluation.plan import Plan
+from distbias.evaluation.scores import predictions_in
+from distbias.evaluation.tuning import Tuned
+from distbias.evaluation.workers import Workers
 from distbias.learners.base import Grid
+from distbias.learners.foreign import Foreign
 from distbias.stats.corrected import judged, pairwise
 from distbias.stats.paired import ADJUSTMENTS, TESTS
 from distbias.stats.scoring import Scoring
@@ -30,7 +34,7 @@ class Comparison:
     pairs: pd.DataFrame  # a row of tests for each pair
     predictions: pd.DataFrame  # one for each example and classifier
     chosen: dict[str, list[dict[str, Any]]]  # the tuned settings in each fold
-    summary: str = ""  # says so, if copies of rows were kept together
+    summary: str = ""  # says so, if copies or subjects were found and kept together
 
 
 def compare_classifiers(
@@ -47,6 +51,7 @@ def compare_classifiers(
     random_state: int | None = 0,
     scoring: str = "accuracy",
     groups: Any = None,
+    keep: Iterable[str] = (),
 ) -> Comparison:
     """Compare scikit-learn classifiers on one data set by Salzberg's protocol.
 
@@ -54,8 +59,9 @@ def compare_classifiers(
     learner's own randomness for a difference. So a difference is ``robust`` only if it also survives Nadeau and
     Bengio's corrected t-test on the folds.
 
-    Copies of a row that chance cannot explain share a fold, as a subject's rows do. A warning and the result's
-    ``summary`` then say so.
+    The table is checked for copies, subjects and row numbers, as in `benchmark`. If rows are kept together that you
+    did not group, a warning and the result's ``summary`` say so. A classifier that fails is left out with a
+    warning, as long as two remain.
 
     Settings are tried on each third of a training set, after training on the other two. A classifier keeps its
     own setting unless the best one wins on all three thirds, and by the binomial test at 0.05. If its own is not
@@ -64,7 +70,7 @@ def compare_classifiers(
     Parameters
     ----------
     classifiers : dict
-        Two or more classifiers, by name.
+        Two or more classifiers, by name. Each is run as one of `benchmark`'s baselines is.
     X, y
         The data, with any number of classes that the classifiers take. For classifiers that take a precomputed
         kernel or distance, X is the square matrix of all rows against all.
@@ -78,13 +84,15 @@ def compare_classifiers(
     alpha : float
         The accepted chance of any false finding.
     random_state : int, optional
-        Seeds the folds, which all classifiers share, with None too.
+        Seeds the folds, which all classifiers share, with None too. It also seeds a classifier that has no seed.
     scoring : {"accuracy", "balanced_accuracy"}
         What is tuned for, reported and tested. Balanced accuracy is the mean of the classes' accuracies, so a win
         on a rare class counts for more. The test then tosses a coin for each win or loss, at its weight.
     groups : array-like, optional
         Each row's subject. A subject's rows stay in one fold, in tuning too, and the test tosses one coin for
         their net lead. ``wins`` and ``losses`` still count rows.
+    keep : list of str
+        As for `benchmark`.
 
     Returns
     -------
@@ -104,16 +112,9 @@ def compare_classifiers(
     [True]
     """
     tune = tune or {}
-    y = np.asarray(pd.Series(column_or_1d(y)).infer_objects())
     if not isinstance(classifiers, Mapping) or len(classifiers) < 2:
         raise InputError("A comparison needs a dict of at least two classifiers, by name.")
-    rows = X.shape[0] if hasattr(X, "shape") else len(X)
-    if rows != len(y):
-        raise InputError(f"X has {rows} rows and y has {len(y)} labels.")
-    if not 0 < alpha < 1:
-        raise InputError(f"alpha is a probability between 0 and 1, not {alpha!r}.")
-    if not (isinstance(folds, Integral) and 2 <= int(folds) <= len(y)):
-        raise InputError(f"folds is a whole number from 2 to the {len(y)} rows, not {folds!r}.")
+    check_alpha(alpha)
     if test not in TESTS:
         raise unknown("test", test, TESTS)
     if adjustment not in ADJUSTMENTS:
@@ -126,81 +127,38 @@ def compare_classifiers(
         if isinstance(random_state, Integral)
         else check_random_state(random_state).randint(2**31)
     )
-    groups, summary = join_copies(X, numbered_groups(groups, rows))
-    if groups is not None:
-        check_groups("The table", y, groups, folds)
-    if summary:
-        warnings.warn(summary, InputWarning, stacklevel=2)
-    judge = Scoring(y, scoring, groups)
-    (fold_of,) = stratified_folds(y, groups, folds, seed)
-    guesses = {}
-    chosen = {}
+    domain = Domain.of(X, y, groups, kept_columns(keep))
+    if not (isinstance(folds, Integral) and 2 <= int(folds) <= len(domain.y)):
+        raise InputError(f"folds is a whole number from 2 to the {len(domain.y)} rows, not {folds!r}.")
+    check_groups("The table", domain, folds)
+    if domain.summary:
+        warnings.warn(domain.summary, InputWarning, stacklevel=2)
+    judge = Scoring(domain.y, scoring, domain.groups)
+    fold_of = stratified_folds(domain.y, domain.groups, folds, seed)
+    rivals: dict[str, Any] = {}
     for name, classifier in classifiers.items():
-        guesses[name], chosen[name] = tune_and_test(classifier, tune.get(name) or {}, X, judge, fold_of, seed)
-    predictions = pd.DataFrame(guesses)
-    correct = predictions.eq(y, axis=0)
-    pairs = judged(pairwise(correct, fold_of, judge, test), folds, alpha, adjustment, comparisons)
-    return Comparison(judge.scores(correct), pairs, predictions, chosen, summary)
+        with named_learner("classifier", name):
+            learner = replace(Foreign.of(classifier), orders=False)
+            rivals[name] = Tuned(learner, seed, scoring, tried=tune.get(name))
+    plan = Plan({}, {"the table": domain}, {}, {"the table": fold_of}, seed, Workers(), rivals)
+    results = _without_failures({key.metric: result for key, result in plan.run().items()})
+    guesses = pd.DataFrame({name: predictions_in(each, len(domain.y))[0] for name, each in results.items()})
+    correct = guesses.eq(domain.y, axis=0)
+    pairs = judged(pairwise(correct, fold_of[0], judge, test), folds, alpha, adjustment, comparisons)
+    chosen = {}
+    for name, result in results.items():
+        chosen[name] = [dict(rivals[name].options.settings[place]) for place in result["setting"][0]]
+    predictions = pd.DataFrame({name: domain.labels[guesses[name].astype(int)] for name in guesses})
+    return Comparison(judge.scores(correct), pairs, predictions, chosen, domain.summary)
 
 
-def tune_and_test(
-    classifier: BaseEstimator, grid: Grid, X: Any, judge: Scoring, fold_of: np.ndarray, seed: int
-) -> tuple[np.ndarray, list[dict[str, Any]]]:
-    """Each example's prediction, by a model that was neither trained nor tuned on it; and each fold's setting."""
-    predictions = np.empty_like(judge.y)
-    chosen = []
-    folds = fold_of.max() + 1
-    with progress(f"Testing {type(classifier).__name__}", folds) as bar:
-        for fold in range(folds):
-            train = np.flatnonzero(fold_of != fold)
-            test = np.flatnonzero(fold_of == fold)
-            setting = _tune(classifier, grid, X, judge, train, seed)
-            predictions[test] = _predict(classifier, setting, X, judge.y, train, test)
-            chosen.append(setting)
-            bar.update()
-    return predictions, chosen
-
-
-def _tune(
-    classifier: BaseEstimator, grid: Grid, X: Any, judge: Scoring, train: np.ndarray, seed: int
-) -> dict[str, Any]:
-    options = Options.of(grid, classifier.get_params())
-    if len(options.settings) == 1:
-        return options.settings[0]
-    credit = []
-    for rest, third in thirds(train, judge.y, seed, judge.groups):
-        right = np.zeros((len(options.settings), len(third)), bool)
-        for place, setting in enumerate(options.settings):
-            try:
-                right[place] = _predict(classifier, setting, X, judge.y, rest, third) == judge.y[third]
-            except Exception:
-                if place < options.offered:  # a classifier need not work until the grid has completed it
-                    raise
-        credit.append(judge.credit(right, third))
-    return options.settings[choose(credit, options)]
-
-
-def _predict(
-    classifier: BaseEstimator,
-    setting: dict[str, Any],
-    X: Any,
-    y: np.ndarray,
-    train: np.ndarray,
-    test: np.ndarray,
-) -> np.ndarray:
-    model = clone(clone(classifier).set_params(**setting))
-    model.fit(_rows(model, X, train, train), y[train])
-    return model.predict(_rows(model, X, test, train))
-
-
-def _rows(model: BaseEstimator, X: Any, rows: np.ndarray, train: np.ndarray) -> Any:
-    """Some rows of X. A precomputed kernel or distance keeps only the columns of the training rows."""
-    if not get_tags(model).input_tags.pairwise:
-        return _safe_indexing(X, rows)
-    if not hasattr(X, "shape"):
-        X = np.asarray(X)
-    if X.shape != (X.shape[0], X.shape[0]):
-        raise InputError(
-            f"{model!r} takes a square matrix of all rows against all, and X has shape {X.shape}."
-        )
-    return _safe_indexing(_safe_indexing(X, rows), train, axis=1)
+def _without_failures(results: dict[str, Arrays]) -> dict[str, Arrays]:
+    good = {name: result for name, result in results.items() if "failure" not in result}
+    failures = [
+        f"The classifier {name!r} failed: {results[name]['failure']}" for name in results if name not in good
+    ]
+    if len(good) < 2:
+        raise InputError("\n".join(failures))
+    for failure in failures:
+        warnings.warn(f"{failure}\nIt is left out.", InputWarning, stacklevel=3)
+    return good

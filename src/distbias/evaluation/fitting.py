@@ -4,7 +4,8 @@ This module imports neither pandas nor scikit-learn, so a worker starts quickly.
 """
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from traceback import format_exception_only
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from distbias.metrics.checked import Checked
 
 SIDE_BY_SIDE = 1_000_000  # cells, over the folds that are in memory together
 ROW = 20  # a growing tree takes about as much room for a row as this many cells
-Job = tuple[Learner, Checked]
+Job = tuple[Learner, Any]  # and a checked metric, which a baseline lacks
 
 
 class Fold(NamedTuple):
@@ -32,12 +33,28 @@ class Fits:
     predictions: bytearray = field(default_factory=bytearray)  # of each fold's own rows
     # Of the pairs of a positive and a negative among those rows, how many the model puts in the right order.
     ordered: list[float] = field(default_factory=list)
+    precision: list[float] = field(default_factory=list)  # the average precision on those rows
     traits: list[dict[str, float]] = field(default_factory=list)
+    failure: str = ""  # the error, if someone else's classifier raised one
 
     def extend(self, other: "Fits") -> None:
         self.predictions += other.predictions
         self.ordered += other.ordered
+        self.precision += other.precision
         self.traits += other.traits
+        self.failure = self.failure or other.failure
+
+
+def fit_foreign(examples: Examples, folds: list[Fold], jobs: list[Job]) -> list[Fits]:
+    """One job of someone else's classifier, whose failure must cost no other result."""
+    ((learner, metric),) = jobs
+    fits = Fits()
+    try:
+        for fold in folds:
+            _fit(learner, metric, [Trial(examples, fold, learner.preparation)], fits)
+    except Exception as error:
+        fits.failure = "".join(format_exception_only(error)).strip()
+    return [fits]
 
 
 def fit_folds(examples: Examples, folds: list[Fold], jobs: list[Job]) -> list[Fits]:
@@ -77,16 +94,26 @@ def _fit(learner: Learner, metric: Checked, trials: list[Trial], into: Fits) -> 
     learner.prepare([trial.training for trial in trials], metric)
     for trial in trials:
         model = learner.learn(trial.training, metric)
-        into.predictions += np.asarray(model.predict(trial.test), bool).tobytes()
-        into.ordered.append(_ordered(model.probability(trial.test), trial.y))
+        into.predictions += np.asarray(model.predict(trial.test), trial.y.dtype).tobytes()
+        ordered, precision = _order_scores(model.probability(trial.test), trial.y == 1)
+        into.ordered.append(ordered)
+        into.precision.append(precision)
         into.traits.append(learner.traits(model, trial.training, metric))
 
 
 @compiled
-def _ordered(probability: np.ndarray, y: np.ndarray) -> float:
-    """Mann and Whitney's count, in which a tie is half a pair."""
+def _order_scores(probability: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    """Mann and Whitney's count, in which a tie is half a pair; and the average precision."""
+    if np.isnan(probability).any():
+        return np.nan, np.nan
+    positives = np.sort(probability[y])
     negatives = np.sort(probability[~y])
-    pairs = 0
-    for chance in probability[y]:
-        pairs += np.searchsorted(negatives, chance, "left") + np.searchsorted(negatives, chance, "right")
-    return pairs / 2
+    pairs = 0.0
+    precisions = 0.0
+    for chance in positives:
+        below = np.searchsorted(negatives, chance, "left")
+        pairs += below + np.searchsorted(negatives, chance, "right")
+        p = len(positives) - np.searchsorted(positives, chance, "left")
+        n = len(negatives) - below
+        precisions += p / (p + n)
+    return pairs / 2, precisions / len(positives) if len(positives) else np.nan

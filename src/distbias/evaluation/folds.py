@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from distbias.data.domain import Domain
-from distbias.errors import InputError
+from distbias.errors import InputError, InputWarning
 from distbias.geometry.plane import check_totals
+from distbias.words import counted
 
 
 def check_size(name: str, domain: Domain, folds: int) -> None:
@@ -20,34 +21,65 @@ def check_size(name: str, domain: Domain, folds: int) -> None:
             f"at least 3 of each class and {folds} of one."
         )
     check_totals((P, N))
-    if domain.groups is not None:
-        check_groups(name, domain.y, domain.groups, folds)
+    check_groups(name, domain, folds)
 
 
-def check_groups(name: str, y: np.ndarray, groups: np.ndarray, folds: int) -> None:
-    count = len(pd.unique(groups))
-    fewest = pd.Series(groups).groupby(y).nunique().min()
+def check_groups(name: str, domain: Domain, folds: int) -> None:
+    if domain.groups is None:
+        return
+    count = len(pd.unique(domain.groups))
+    by_class = pd.Series(domain.groups).groupby(domain.y).agg(["nunique", "size"])
+    fewest, rows = by_class.loc[by_class["nunique"].idxmin()]
     if count < folds or fewest < 3:
         raise InputError(
             f"{name} has {count} groups (subjects, or rows with their copies), and one class occurs in "
             f"{fewest} of them. Cross-validation with {folds} folds needs at least {folds} groups, and each "
             "class in 3. Fewer folds need fewer groups."
         )
+    # Some folds would be full of that class and others without it, which alone moves every score far from chance.
+    if domain.subjects is None and fewest < folds and rows > max(2 * fewest, len(domain.y) / folds):
+        raise InputError(
+            f"{name} has a class whose {rows} rows are copies of only {fewest}, too few to share among {folds} "
+            "folds. Drop the copies. To balance the classes, weight them, or draw again within a pipeline."
+        )
 
 
-def numbered_groups(groups: Any, rows: int) -> np.ndarray | None:
-    if groups is None:
-        return None
-    if np.shape(groups) != (rows,):
+def own_folds(name: str, domain: Domain, given: Any) -> np.ndarray:
+    """A user's folds, checked. They may part no subject, and a copy of a row moves to the fold of the first."""
+    fold_of = np.atleast_2d(given)
+    if fold_of.shape[1:] != domain.y.shape or fold_of.dtype.kind not in "iu" or fold_of.min() < -1:
         raise InputError(
-            f"groups names the subject of each of the {rows} rows, but has shape {np.shape(groups)}."
+            f"The folds of {name!r} must be whole numbers from -1, for its {len(domain.y)} rows."
         )
-    numbers = pd.factorize(np.asarray(groups))[0]
-    if (numbers < 0).any():
-        raise InputError(
-            f"groups is missing for {(numbers < 0).sum()} rows. Give each a subject, or drop them."
-        )
-    return numbers
+    if domain.subjects is not None:
+        first = _first_of_group(domain.subjects)
+        parted = np.flatnonzero((fold_of != fold_of[:, first]).any(axis=0))
+        if len(parted):
+            raise InputError(
+                f"The folds of {name!r} part the rows of a subject, such as rows {first[parted[0]]} and "
+                f"{parted[0]}, so a learner would only recall it. Keep each group in one fold."
+            )
+    if domain.groups is not None:
+        together = fold_of[:, _first_of_group(domain.groups)]
+        moved = int((together != fold_of).any(axis=0).sum())
+        if moved:
+            notice = (
+                f"{name}: your folds part copies of a row, so {counted(moved, 'row')} moved to another fold."
+            )
+            warnings.warn(notice, InputWarning, stacklevel=3)
+        fold_of = together
+    count = fold_of.max() + 1
+    for each in fold_of:
+        if not count or len(np.unique(each[each >= 0])) < count or len(np.unique(each)) < 2:
+            raise InputError(
+                f"Each repeat of {name!r} needs the same folds, from 0, and rows outside each of them."
+            )
+    return fold_of.astype(np.int32)
+
+
+def _first_of_group(groups: np.ndarray) -> np.ndarray:
+    _, first, place = np.unique(groups, return_index=True, return_inverse=True)
+    return first[place]
 
 
 def stratified_folds(

@@ -4,29 +4,44 @@ import hashlib
 import inspect
 from collections.abc import Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import product
 from math import ceil
+from operator import call
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from distbias.data.domain import Domain
 from distbias.evaluation.cache import Arrays, Entry, code_digest, entry, load, store, turn
-from distbias.evaluation.fitting import Fits, Fold, fit_folds
+from distbias.evaluation.fitting import Fits, Fold, Job, fit_folds, fit_foreign
+from distbias.evaluation.folds import stratified_folds
 from distbias.evaluation.progress import progress
+from distbias.evaluation.scores import Scorer
 from distbias.evaluation.workers import Workers
 from distbias.learners.base import Learner
+from distbias.learners.booleans import Encoded
+from distbias.learners.given import GivenTable
+from distbias.learners.training import Examples
 from distbias.metrics.checked import Checked
 
 FIT = 30_000  # a fit costs as much as this many cells of its table, and then those that it has
 WORTH_WORKERS = 150_000_000  # cells; less is done before workers have started
+STEP = 100_000_000  # cells, or about a second: the most of a foreign classifier's work that one task takes on
 
 
 class Key(NamedTuple):
-    learner: Any
+    learner: Any  # None for a baseline, which is fitted once for all learners
     domain: str
-    metric: str
+    metric: str  # or the baseline's name
+
+
+class Batch(NamedTuple):
+    """Jobs that are fitted together, on one domain: all of our own learners', or one foreign classifier's."""
+
+    domain: str
+    keys: list[Key]
+    foreign: bool
 
 
 @dataclass(frozen=True)
@@ -37,60 +52,110 @@ class Plan:
     folds: dict[str, np.ndarray]  # for each domain, repeats by rows
     seed: int
     workers: Workers
+    baselines: dict[Any, Learner] = field(default_factory=dict)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"baselines": {}} | state)  # one may have been stored without them
 
     def run(self) -> dict[Key, Arrays]:
         """Compute what the cache lacks. Each domain is stored as it finishes, so a crash loses little."""
         entries = self._entries()
         done: dict[Key, Any] = {key: load(each) for key, each in entries.items()}
         with turn("fitting") if None in done.values() else nullcontext():
-            missing: dict[str, list[Key]] = {}
+            missing = []
             for key, each in entries.items():
                 done[key] = done[key] or load(each)  # another chapter may just have stored it
                 if done[key] is None:
-                    missing.setdefault(key.domain, []).append(key)
+                    missing.append(key)
             for key, result in self._compute(missing):
                 done[key] = result
                 store(entries[key], result)
         return done
 
+    def shortened(self, share: float) -> "Plan":
+        """With the first of the repeats."""
+        folds = {name: each[: ceil(round(share * len(each), 9))] for name, each in self.folds.items()}
+        return replace(self, folds=folds)
+
+    def on_other_folds(self) -> "Plan":
+        seed = (self.seed + 1) % 2**32
+        folds = {}
+        for name, domain in self.domains.items():
+            count = max(self.folds[name].max() + 1, 2)
+            folds[name] = stratified_folds(domain.y, domain.groups, count, seed, len(self.folds[name]))
+        return replace(self, folds=folds, seed=seed)
+
     def _entries(self) -> dict[Key, Entry | None]:
         codes = {name: _code(learner) for name, learner in self.learners.items()}
         folds = {name: hashlib.sha256(each.tobytes()).hexdigest() for name, each in self.folds.items()}
-        entries = {}
+        entries: dict[Key, Entry | None] = {}
         for learner, domain, metric in product(self.learners, self.domains, self.metrics):
-            origin = (codes[learner], self.domains[domain].digest, folds[domain], self.seed)
-            entries[Key(learner, domain, metric)] = (
-                entry([self.metrics[metric]], *origin) if codes[learner] else None
-            )
+            key = Key(learner, domain, metric)
+            entries[key] = None
+            if codes[learner]:
+                origin = (codes[learner], self.domains[domain].digest, folds[domain], self.seed)
+                entries[key] = entry([self.metrics[metric]], *origin)
+        for domain, name in product(self.domains, self.baselines):
+            entries[Key(None, domain, name)] = None
         return entries
 
-    def _compute(self, missing: dict[str, list[Key]]) -> Iterator[tuple[Key, Arrays]]:
+    def _job(self, key: Key) -> Job:
+        if key.learner is None:
+            return self.baselines[key.metric], None
+        return self.learners[key.learner], self.metrics[key.metric]
+
+    def _batches(self, keys: list[Key]) -> list[Batch]:
+        own: dict[str, Batch] = {}
+        foreign = []
+        for key in keys:
+            if self._job(key)[0].core.is_foreign:
+                foreign.append(Batch(key.domain, [key], True))
+            else:
+                own.setdefault(key.domain, Batch(key.domain, [], False)).keys.append(key)
+        return [*own.values(), *foreign]
+
+    def _work(self, batch: Batch) -> int:
+        fold_of = self.folds[batch.domain]
+        fits = len(fold_of) * int(fold_of.max() + 1) * sum(self._job(key)[0].cost for key in batch.keys)
+        cells: Any = getattr(self.domains[batch.domain].X, "size", fold_of.shape[1])
+        return fits * (FIT + cells)
+
+    def _shared_out(self, batches: list[Batch], total: int) -> list[tuple[Batch, list[list[Fold]]]]:
+        """Each batch with its folds in pieces, those with the largest pieces first."""
+        hands = 16 if self.workers.scheduler else self.workers.hands
+        shared = []
+        for batch in batches:
+            folds = self._folds(batch.domain)
+            # A worker scores a plane once for all the folds that it has, so only a large batch is shared out.
+            count = ceil(2 * hands * self._work(batch) / total)
+            if batch.foreign:
+                count = max(count, self._work(batch) // STEP)
+            pieces = np.array_split(range(len(folds)), min(count, len(folds)))
+            shared.append((batch, [[folds[i] for i in piece] for piece in pieces]))
+        return sorted(shared, key=lambda each: (each[0].foreign, -self._work(each[0]) / len(each[1])))
+
+    def _compute(self, missing: list[Key]) -> Iterator[tuple[Key, Arrays]]:
         if not missing:
             return
-        folds = {name: self._folds(name) for name in missing}
-        work = {}
-        for name, keys in missing.items():
-            fits = len(folds[name]) * sum(self.learners[key.learner].cost for key in keys)
-            work[name] = fits * (FIT + self.domains[name].X.size)
-        total = sum(work.values())
-        # A worker scores a plane once for all the folds that it has, so a domain is shared out only if it is large.
-        hands = 16 if self.workers.scheduler else self.workers.hands
-        pieces = {name: min(ceil(2 * hands * work[name] / total), len(folds[name])) for name in missing}
-        order = sorted(missing, key=lambda name: -work[name] / pieces[name])
+        batches = self._batches(missing)
+        total = sum(map(self._work, batches))
+        shared = self._shared_out(batches, total)
+        given = {batch.domain: _as_given(self.domains[batch.domain]) for batch in batches if batch.foreign}
         tasks = []
-        for name in order:
-            jobs = [(self.learners[key.learner], self.metrics[key.metric]) for key in missing[name]]
-            for piece in np.array_split(range(len(folds[name])), pieces[name]):
-                tasks.append((self.domains[name].examples, [folds[name][i] for i in piece], jobs))
-        finished = self.workers.map(fit_folds, tasks, small=total < WORTH_WORKERS)
+        for batch, pieces in shared:
+            examples = given[batch.domain] if batch.foreign else self.domains[batch.domain].examples
+            function = fit_foreign if batch.foreign else fit_folds
+            jobs = list(map(self._job, batch.keys))
+            tasks += [(function, examples, piece, jobs) for piece in pieces]
+        finished = self.workers.map(call, tasks, small=total < WORTH_WORKERS)
         with progress("Cross-validating", total) as bar:
-            for name in order:
-                fits_of = {key: Fits() for key in missing[name]}
-                for _ in range(pieces[name]):
+            for batch, pieces in shared:
+                fits_of = {key: Fits() for key in batch.keys}
+                for _ in pieces:
                     for key, more in zip(fits_of, next(finished), strict=True):
                         fits_of[key].extend(more)
-                    bar.update(work[name] / pieces[name])
-                scorer = Scorer(self.domains[name].y, self.folds[name])
+                    bar.update(self._work(batch) / len(pieces))
+                scorer = Scorer(self.domains[batch.domain].y, self.folds[batch.domain])
                 for key, each in fits_of.items():
                     yield key, scorer.result(each)
         next(finished, None)  # lets the workers go
@@ -106,44 +171,11 @@ class Plan:
 def _code(learner: Learner) -> str | None:
     """What names a learner in the cache. One from outside distbias has nothing, since we cannot see its edits."""
     kinds = [type(learner), type(learner.core)]
-    if not all(kind.__module__.startswith("distbias.") for kind in kinds):
+    if learner.core.is_foreign or not all(kind.__module__.startswith("distbias.") for kind in kinds):
         return None
     return f"{learner!r} {code_digest(__file__, *map(inspect.getfile, kinds))}"
 
 
-class Scorer:
-    """Puts one domain's fits together. Scores are over the rows that were tested."""
-
-    def __init__(self, y: np.ndarray, fold_of: np.ndarray) -> None:
-        self.y = y
-        self.positives = (fold_of >= 0) & y
-        self.negatives = (fold_of >= 0) & ~y
-        # The repeat and the row of each prediction, in the order of the fits.
-        repeat, row = np.nonzero(fold_of >= 0)
-        order = np.lexsort((fold_of[repeat, row], repeat))
-        self.places = (repeat[order], row[order])
-        self.pairs = np.array([_pairs_within(y[each >= 0], each[each >= 0]) for each in fold_of])
-
-    def result(self, fits: Fits) -> Arrays:
-        """The predictions as bits, the scores for each repeat, and the traits for each repeat and fold."""
-        predictions = np.zeros(self.positives.shape, bool)
-        predictions[self.places] = np.frombuffer(fits.predictions, bool)
-        P = self.positives.sum(axis=1)
-        N = self.negatives.sum(axis=1)
-        true_positives = np.count_nonzero(predictions & self.positives, axis=1)
-        true_negatives = np.count_nonzero(~predictions & self.negatives, axis=1)
-        ordered = np.reshape(fits.ordered, (len(P), -1)).sum(axis=1)
-        result = {
-            "packed": np.packbits(predictions, axis=1),
-            "accuracy": 100 * ((true_positives + true_negatives) / (P + N)),
-            "balanced_accuracy": 50 * (true_positives / P.clip(1) + true_negatives / N.clip(1)),
-            "roc_auc": ordered / np.where(self.pairs, self.pairs, np.nan),
-        }
-        for trait in fits.traits[0]:
-            result[trait] = np.reshape([each[trait] for each in fits.traits], (len(P), -1))
-        return result
-
-
-def _pairs_within(y: np.ndarray, fold_of: np.ndarray) -> float:
-    """The pairs of a positive and a negative that share a fold, and so a model."""
-    return float(np.bincount(fold_of, y) @ np.bincount(fold_of, ~y))
+def _as_given(domain: Domain) -> Examples:
+    no_columns = Encoded([], np.empty((len(domain.y), 0), np.uint8), {})
+    return Examples(no_columns, domain.y, domain.groups, given=GivenTable(domain.X, domain.labels))

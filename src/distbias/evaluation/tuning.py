@@ -1,9 +1,9 @@
 """Tuning inside a training set: Salzberg's split, made cautious."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.model_selection import ParameterGrid, StratifiedShuffleSplit
@@ -75,16 +75,19 @@ class Tuned(Seeded):
 
     scoring: str = "accuracy"
     one_split: bool = False  # as Salzberg describes it: the best on the first third, whatever its lead
+    tried: Grid | None = field(default=None, hash=False)  # in place of the learner's own grid
 
-    cost: ClassVar[int] = 10
+    @property
+    def cost(self) -> int:
+        return (3 * len(self.options.settings) + 1) * self.learner.cost
 
     @cached_property
     def options(self) -> Options:
-        return Options.of(self.learner.grid, vars(self.learner))
+        return Options.of(self.tried or self.learner.grid, self.learner.settings)
 
     @cached_property
     def variants(self) -> tuple[Learner, ...]:
-        return tuple(replace(self.learner, **setting) for setting in self.options.settings)
+        return tuple(self.learner.varied(setting) for setting in self.options.settings)
 
     def prepare(self, trainings: Sequence[Training], metric: Checked) -> None:
         inner = [part for training in trainings for part, _, _ in self.seeded(training).once(_parts)]
@@ -113,11 +116,21 @@ def _parts(training: Training) -> list[tuple[Training, np.ndarray, Rows]]:
 
 def _choices(training: Training, tuned: Tuned, metric: Checked) -> tuple[int, int]:
     """The setting by `choose`, and that by one split."""
+    if len(tuned.variants) == 1:
+        return 0, 0
     scoring = training.once(_scoring, tuned.scoring)
     credit = []
     for inner, third, rows in training.once(_parts):
-        predictions = np.array([variant.learn(inner, metric).predict(rows) for variant in tuned.variants])
-        credit.append(scoring.credit(predictions == training.y[third], third))
+        right = np.zeros((len(tuned.variants), len(third)), bool)
+        for place, variant in enumerate(tuned.variants):
+            try:
+                right[place] = variant.learn(inner, metric).predict(rows) == training.y[third]
+            except Exception:
+                if (
+                    place < tuned.options.offered
+                ):  # a classifier need not work until the grid has completed it
+                    raise
+        credit.append(scoring.credit(right, third))
     return choose(credit, tuned.options), tuned.options.best(credit[0])
 
 

@@ -1,7 +1,7 @@
 """What a learner is. `benchmark`, the estimators and a run's parameters know no more of one than this."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
@@ -46,7 +46,7 @@ class Learner:
     as_paper: bool = False
 
     grid: ClassVar[Grid] = {}  # what `Tuned` tries
-    cost: ClassVar[int] = 1  # roughly, in fits
+    is_foreign: ClassVar[bool] = False  # whether it runs a scikit-learn classifier, on the table as given
     on_bits: ClassVar[bool] = True  # and so it needs its cuts beforehand
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -61,6 +61,18 @@ class Learner:
     def traits(self, model: Any, training: Training, metric: Checked) -> dict[str, float]:
         """The numbers that a benchmark keeps of each model."""
         return {"size": model.size}
+
+    def varied(self, settings: dict[str, Any]) -> "Learner":
+        return replace(self, **settings)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return vars(self)
+
+    @property
+    def cost(self) -> int:
+        """Roughly, in fits of a tree."""
+        return 1
 
     @property
     def held_back(self) -> float:
@@ -92,6 +104,10 @@ class Seeded(Learner):
     @property
     def core(self) -> Learner:
         return self.learner.core
+
+    @property
+    def cost(self) -> int:
+        return self.learner.cost
 
     def seeded(self, training: Training) -> Training:
         return training.with_seed(self.seed)

@@ -15,7 +15,7 @@ from distbias.errors import InputError, as_input_errors, unknown
 from distbias.learners import SETTINGS
 from distbias.learners.base import Learner, Reseeded
 from distbias.learners.columns import Columns
-from distbias.learners.inputs import plain_table, row_weights, two_classes
+from distbias.learners.inputs import any_classes, check_two, plain_table, row_weights
 from distbias.learners.rows import Rows
 from distbias.learners.rule import Rule
 from distbias.learners.settings import check_settings
@@ -71,7 +71,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
         if y is None:
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         for_many = f"For all of them, use sklearn.multiclass.OneVsRestClassifier({type(self).__name__}()). "
-        self.classes_, positive = two_classes(y, len(X), for_many)
+        self.classes_, labels = any_classes(y, len(X))
+        check_two(self.classes_, for_many)
+        positive = labels == self.classes_[1]
         weights = None if sample_weight is None else row_weights(sample_weight, len(X))
         learner = self._for_classes(settings, self.classes_.tolist())
         self.columns_ = Columns.of(X, mark_gaps=True)

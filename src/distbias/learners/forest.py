@@ -66,7 +66,7 @@ class ForestLearner(Learner):
     max_thresholds: int | None = TreeLearner.max_thresholds
     encoding: Encoding = TreeLearner.encoding
 
-    cost: ClassVar[int] = 50
+    cost = 50
     on_bits: ClassVar[bool] = False
 
     @property

@@ -25,8 +25,8 @@ def plain_table(X: Any) -> Any:
     return X
 
 
-def two_classes(y: Any, rows: int, for_many: str = "") -> tuple[np.ndarray, np.ndarray]:
-    """The two classes in order, and whether each row has the later one. `for_many` is advice on having more."""
+def any_classes(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The classes in order, and each row's label."""
     labels = np.asarray(y)
     if labels.ndim != 1:
         with as_input_errors():
@@ -37,17 +37,22 @@ def two_classes(y: Any, rows: int, for_many: str = "") -> tuple[np.ndarray, np.n
         raise InputError("Some class labels are missing (NaN). Drop those rows.")
     in_order = sorted(pd.unique(labels), key=lambda label: (isinstance(label, str), label))
     classes = np.array(in_order, labels.dtype)
-    if len(classes) == 2:
-        return classes, labels == classes[1]
-    with as_input_errors():
-        check_classification_targets(labels)
+    if len(classes) != 2:
+        with as_input_errors():
+            check_classification_targets(pd.Series(labels).infer_objects())
+    return classes, labels
+
+
+def check_two(classes: np.ndarray, for_many: str = "") -> None:
+    """`for_many` is advice on having more classes."""
     if len(classes) == 1:
         raise InputError(f"Only binary classification is supported, and y has 1 class: {classes[0]}.")
-    raise InputError(
-        f"Only binary classification is supported, and y has {len(classes)} classes: "
-        f"{', '.join(map(str, classes[:20]))}. {for_many}"
-        f"To set one against the rest, pass y == {classes.tolist()[0]!r}."
-    )
+    if len(classes) != 2:
+        raise InputError(
+            f"Only binary classification is supported, and y has {len(classes)} classes: "
+            f"{', '.join(map(str, classes[:20]))}. {for_many}"
+            f"To set one against the rest, pass y == {classes.tolist()[0]!r}."
+        )
 
 
 def row_weights(sample_weight: Any, rows: int) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import ClassVar
 
 import numpy as np
 
@@ -72,7 +71,7 @@ class RuleListLearner(Learner):
     )
     encoding: Encoding = "mixed"
 
-    cost: ClassVar[int] = 10
+    cost = 10
 
     def learn(self, training: Training, metric: Checked) -> RuleList:
         training.once(check_labels, self.max_length)

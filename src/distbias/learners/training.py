@@ -24,6 +24,7 @@ class Examples(NamedTuple):
     y: np.ndarray
     groups: np.ndarray | None = None  # a number for each row: rows with the same one share a fold
     weights: np.ndarray | None = None  # how many examples each row counts for. Only trees heed it
+    given: Any = None  # for other people's classifiers, a `GivenTable`. `table` then has no columns
 
 
 class Preparation(NamedTuple):

@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 
 import distbias as db
-from distbias.data.domain import Domain
+from distbias.data.domain import Domain, as_domain
 from distbias.data.domains import BUNDLED
-from distbias.evaluation.benchmark import as_domain
 from distbias.geometry.kendall import distinct
 from distbias.learners import SETTINGS
 from distbias.learners.base import Learner

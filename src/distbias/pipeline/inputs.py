@@ -1,11 +1,19 @@
 """From parameters to the metrics and data that they name."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
-from distbias.data.domain import Domain
-from distbias.data.domains import BUNDLED, CONFIRMATION_DOMAINS, DOMAINS, FRESH_DOMAINS, load_domain
+from distbias.data.domain import Domain, as_domain
+from distbias.data.domains import (
+    BUNDLED,
+    CONFIRMATION_DOMAINS,
+    DOMAINS,
+    FRESH_DOMAINS,
+    PAPER_DOMAINS,
+    load_domain,
+)
 from distbias.errors import InputError, unknown
 from distbias.evaluation.cache import digest_of, file_digest
 from distbias.evaluation.folds import check_size
@@ -13,9 +21,11 @@ from distbias.files import DATA
 from distbias.geometry.kendall import distinct
 from distbias.geometry.plane import check_point
 from distbias.metrics import from_files, named_metrics
-from distbias.pipeline.leaks import load_for_testing
-from distbias.pipeline.parameters import Parameters
-from distbias.tables import Table
+from distbias.pipeline.parameters import Parameters, TableSpec
+from distbias.tables import Table, load_table
+from distbias.tables.notes import Cause
+
+FOUND = Cause("{}", True)
 
 
 class Inputs:
@@ -67,17 +77,20 @@ class Inputs:
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        return {
-            spec.name: self._read(spec, partial(load_for_testing, spec)) for spec in self.parameters.tables
-        }
+        return {spec.name: self._own(spec)[0] for spec in self.parameters.tables}
+
+    def _own(self, spec: TableSpec) -> tuple[Table, Domain]:
+        return self._read(spec, partial(_load, spec))
 
     def domain(self, name: str) -> Domain:
-        """A user's table has its groups and its gaps. A bundled domain stands as it does in the paper."""
+        """As `benchmark` has it, but that the paper's own domains follow the paper."""
         for spec in self.parameters.tables:
             if spec.name == name:
-                return self._read((name, spec), partial(_as_domain, self.tables[name]))
+                return self._own(spec)[1]
+        if name in BUNDLED and name not in PAPER_DOMAINS:
+            return self._read(name, partial(as_domain, name, name))
         credit = self.parameters.credit
-        return self._read((name, credit), lambda: Domain.of(*load_domain(name, credit)))
+        return self._read((name, credit), lambda: Domain.as_paper(*load_domain(name, credit)))
 
     def _checked(self, names: Iterable[str]) -> dict[str, Domain]:
         domains = {name: self.domain(name) for name in names}
@@ -116,7 +129,9 @@ class Inputs:
         }
 
 
-def _as_domain(table: Table) -> Domain:
-    return Domain(
-        table.X, table.y.to_numpy(bool), (table.negative, table.positive), table.groups, mark_gaps=True
-    )
+def _load(spec: TableSpec) -> tuple[Table, Domain]:
+    table = load_table(spec.path, spec.target, spec.positive, spec.options)
+    domain = as_domain(spec.name, (table.X, table.y))
+    if domain.summary:
+        table.notes.add(FOUND, domain.summary)
+    return table, replace(domain, classes=(table.negative, table.positive))

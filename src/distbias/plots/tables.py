@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -34,19 +34,22 @@ def to_latex(frame: pd.DataFrame, digits: int = 2, notice: str = "") -> str:
     return tabular(_columns(frame, digits), notice)
 
 
-def benchmark_latex(table: pd.DataFrame, ranks: pd.Series, digits: int, best: Callable[..., float]) -> str:
+def benchmark_latex(
+    table: pd.DataFrame, means: pd.Series, ranks: pd.Series, digits: int, lowest: bool
+) -> str:
     """Data sets by metrics, with the means and the mean ranks. All that read the same as a row's best are bold."""
-    rows = [(name, row, digits, best(row)) for name, row in table.iterrows()]
-    rows.append(("mean", table.mean(), digits, best(table.mean())))
-    rows.append(("mean rank", ranks, 2, min(ranks)))
+    scored = [*table.iterrows(), ("mean", means)]
+    rows = [(name, row, digits, row.min() if lowest else row.max()) for name, row in scored]
+    rows.append(("mean rank", ranks, 2, ranks.min()))
     columns = [Column(["data set", *(name for name, *_ in rows)], numeric=False)]
     for metric in table:
         cells = [label(metric)]
         bold = []
         for _, row, places, top in rows:
-            if _cell(row[metric], places) == number(top, places):
+            cell = _cell(row.get(metric, np.nan), places)
+            if cell == number(top, places):
                 bold.append(len(cells))
-            cells.append(_cell(row[metric], places))
+            cells.append(cell)
         columns.append(Column(cells, True, bold))
     return tabular(columns, footer=2)
 

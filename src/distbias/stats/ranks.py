@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,12 +18,14 @@ class Ranking:
     pvalue: float  # Friedman's
     critical_difference: float  # Nemenyi's, between two mean ranks
     pairs: pd.DataFrame  # Wilcoxon's tests
+    alpha: float = 0.05
+    control: Any = None  # if only its pairs were tested
 
     def __repr__(self) -> str:
         return (
             f"Mean ranks, where 1 is best:\n{self.ranks.round(2).to_string()}\n\n"
             f"Friedman's p is {p_value(self.pvalue)}, "
-            f"and the critical difference is {self.critical_difference:.2f}.\n\n"
+            f"and Nemenyi's critical difference is {self.critical_difference:.2f}.\n\n"
             f"Wilcoxon's tests, with Holm's adjustment:\n{self.pairs.to_string(index=False, float_format='%.3g')}"
         )
 
@@ -38,7 +41,9 @@ def ranking(scores: pd.DataFrame, alpha: float, control: str | None = None) -> R
     else:
         pvalue = stats.friedmanchisquare(*scores.to_numpy().T).pvalue
     critical = stats.studentized_range.ppf(1 - alpha, k, np.inf) * np.sqrt(k * (k + 1) / (12 * domains))
-    return Ranking(mean_ranks(scores).sort_values(kind="stable"), float(pvalue), float(critical), pairs)
+    return Ranking(
+        mean_ranks(scores).sort_values(kind="stable"), float(pvalue), float(critical), pairs, alpha, control
+    )
 
 
 def mean_ranks(scores: pd.DataFrame) -> pd.Series:

@@ -7,15 +7,13 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
+from distbias.data.row_numbers import are_whole
 from distbias.tables.cells import Cells
 from distbias.tables.grid import Kind
 from distbias.tables.identifiers import (
-    IDENTIFIERS,
     INDEX,
-    are_whole,
     index_columns,
     is_index,
-    names_subjects,
     numbers_identify,
     text_identifies,
 )
@@ -31,11 +29,6 @@ EMPTY = Cause("Left out as empty: {}.")
 UNUSED = Cause("Left out because the file says that they are no features, or holds them as lists: {}.")
 TIMES = Cause("Left out as dates or times: {}. --keep reads them as numbers.", True)
 DNA = Cause("Each position of a DNA sequence is a feature: {}.")
-SUBJECTS = Cause(
-    "These seem to name subjects with several rows: {}. A subject on both sides of a fold flatters a learner, "
-    "so name the column with --group, or with --keep.",
-    True,
-)
 LONG = 10_000  # rows: with fewer, threads cost more than they save
 Values: TypeAlias = np.ndarray | pd.Categorical
 
@@ -104,12 +97,9 @@ class Features:
             return self._leave_out(name, EMPTY)
         cause = text_identifies(cells, self.reading.grid.columns[name].heading)
         if cause is None or self.reading.is_wanted(name):
-            self._check_subjects(name, cells.codes)
             return self._add(name, read_labels(self.reading, name, cells))
         if _is_dna(cells):
             return self._add_positions(name, cells)
-        if self._check_subjects(name, cells.codes):
-            cause = IDENTIFIERS
         return self._leave_out(name, cause)
 
     def _add_numbers(self, name: str, values: np.ndarray) -> None:
@@ -126,7 +116,6 @@ class Features:
             cause = numbers_identify(self.reading.grid, name, values, self.y)
             if cause:
                 return self._leave_out(name, cause)
-        self._check_subjects(name, values)
         return self._add(name, values)
 
     def _add_positions(self, name: str, cells: Cells) -> None:
@@ -136,14 +125,6 @@ class Features:
         for place in range(length):
             bases = cells.renamed({text: text[place].lower() for text in cells.texts}.get)
             self._add(f"{name}[{place + 1}]", read_labels(self.reading, name, bases))
-
-    def _check_subjects(self, name: str, values: np.ndarray) -> bool:
-        reading = self.reading
-        settled = reading.group or name in reading.keep
-        if settled or not names_subjects(reading.grid.columns[name].heading, values, self.y):
-            return False
-        reading.notes.add(SUBJECTS, repr(name))
-        return True
 
     def _add(self, name: str, values: Values) -> None:
         while name in self.used:

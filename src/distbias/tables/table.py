@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from distbias.data.row_numbers import are_whole
+from distbias.data.subjects import subject_columns
 from distbias.errors import InputError, InputWarning
 from distbias.tables.classes import choose_positive, plain, read_classes
 from distbias.tables.features import Features, Values
@@ -23,6 +25,12 @@ from distbias.tables.workbook import UNSAVED
 logger = logging.getLogger(__name__)
 WORK_IT_OUT = ReadOptions()
 CLASS = Cause("Class {}.")
+GROUPED = Cause("Column {} marks subjects, so the rows of each share a fold. --group names another.", True)
+SUBJECTS = Cause(
+    "These seem to name subjects with several rows: {}. A subject on both sides of a fold flatters a learner, "
+    "so name the column with --group, or with --keep.",
+    True,
+)
 
 
 @dataclass(eq=False)
@@ -35,9 +43,6 @@ class Table:
     positive: str
     negative: str
     notes: Notes
-    others: pd.DataFrame  # the columns that were left out
-    kept: set[str]  # the columns that --keep names
-    groups: np.ndarray | None  # a number for each row: rows with the same one must share a fold
 
     @property
     def warnings(self) -> list[str]:
@@ -88,30 +93,60 @@ def _table(file: str, reading: Reading, wanted: str | int | bool | None) -> Tabl
     if not features.used:
         reasons = [*reading.notes.facts(), *reading.notes.warnings()]
         raise InputError(" ".join([f"The table has no features besides {reading.target!r}.", *reasons]))
-    index = _subjects(reading, reading.group) if reading.group else pd.RangeIndex(len(y))
+    X = pd.DataFrame(features.used, copy=len(features.used) > 100)  # pandas warns of many blocks
+    labelled = pd.Series(y, name=reading.target)
+    if reading.group:
+        _check_complete(reading, reading.group)
+    subjects = reading.group or _find_subjects(features, X)
+    if subjects:
+        X.attrs["subjects"] = labelled.attrs["subjects"] = subjects
+    if subjects and (reading.group or subjects in features.left_out):
+        X.index = labelled.index = _subjects(reading, subjects)
+    if reading.keep:
+        X.attrs["keep"] = labelled.attrs["keep"] = sorted(reading.keep)
     return Table(
         file,
-        X=pd.DataFrame(features.used, index, copy=len(features.used) > 100),  # pandas warns of many blocks
-        y=pd.Series(y, index, name=reading.target),
+        X=X,
+        y=labelled,
         positive=positive,
         negative=" or ".join(negatives) if len(negatives) <= 3 else f"not {positive}",
         notes=reading.notes,
-        others=pd.DataFrame({name: _roughly(reading, name) for name in features.left_out}, index),
-        kept=reading.keep,
-        groups=pd.factorize(index)[0] if reading.group else None,
     )
 
 
-def _subjects(reading: Reading, name: str) -> pd.Index:
+def _find_subjects(features: Features, X: pd.DataFrame) -> str | None:
+    """Features of decimals are left to the evaluation's own search, since they would make reading slow."""
+    reading = features.reading
+    discrete = [
+        name
+        for name, values in features.used.items()
+        if isinstance(values, pd.Categorical) or are_whole(values)
+    ]
+    left_out = pd.DataFrame({name: _roughly(reading, name) for name in features.left_out})
+    found = subject_columns(X, features.y, left_out, [name for name in discrete if name not in reading.keep])
+    if not found:
+        return None
+    if found[0] in left_out:
+        reading.notes.add(GROUPED, repr(found[0]))
+    else:
+        reading.notes.add(SUBJECTS, quoted([name for name in found if name in X], 20))
+    return found[0]
+
+
+def _check_complete(reading: Reading, name: str) -> None:
     cells = reading.cells(name)
     gaps = cells.rows[cells.codes < 0]
     if len(gaps):
         raise InputError(
             f"The --group column {name!r} is empty in {counted(len(gaps), 'row')}, first in row {gaps[0]}."
         )
+
+
+def _subjects(reading: Reading, name: str) -> pd.Index:
+    cells = reading.cells(name)
     if not reading.is_as_written(name):  # two subjects taken for one cost little, and one taken for two leaks
         cells = cells.renamed(lambda text: plain(text).casefold())
-    return pd.Index(cells.texts, name=name)[cells.codes]
+    return pd.Index(cells.texts, name=name).take(cells.codes, fill_value=np.nan)
 
 
 def _roughly(reading: Reading, name: str) -> Values:
@@ -158,7 +193,8 @@ def read_table(
     -------
     X : pandas.DataFrame
         The features: numeric ones as float64, nominal ones as categories of text, and NaN where missing.
-        With ``group``, that column is the index: pass ``groups=X.index`` to `compare_classifiers`.
+        The column that ``group`` names is the index, and so is a column of subjects that was left out.
+        `benchmark` and `compare_classifiers` then keep each subject's rows in one fold.
     y : pandas.Series of bool
         True in the positive rows.
 

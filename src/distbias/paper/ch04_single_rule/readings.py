@@ -122,7 +122,7 @@ def complete_hepatitis(study: Study) -> tuple[Domain, float]:
     """hepatitis without its protime column and then its incomplete rows, and the mean gap to print that it leaves."""
     X, y = db.load_domain("hepatitis")
     X = X.drop(columns="protime").dropna()
-    domain = Domain.of(X, y[X.index])
+    domain = Domain.as_paper(X, y[X.index])
     return domain, _gaps(study, "hepatitis", domain).mean()
 
 
@@ -137,9 +137,11 @@ def _trials(study: Study, name: str) -> dict[str, dict[str, Any]]:
     if name == "hepatitis":
         X, y = db.load_domain(name)
         typical = X.mode().iloc[0].to_dict() | X.median(numeric_only=True).to_dict()
-        return {"median or mode": {"domain": Domain.of(X.fillna(typical), y)}}
+        return {"median or mode": {"domain": Domain.as_paper(X.fillna(typical), y)}}
     if name == "zoo":
-        return {kind: {"domain": Domain.of(*load_class(name, kind))} for kind in ("amphibian", "insect")}
+        return {
+            kind: {"domain": Domain.as_paper(*load_class(name, kind))} for kind in ("amphibian", "insect")
+        }
     if name == "promoters":
         return {f"seed {seed}": {"seed": seed} for seed in study.other_seeds}
     widths = (1, 3, 5, 20, 30, 100)

@@ -90,7 +90,8 @@ def disjoint_samples(study: Study, domain: Domain, each: int) -> pd.DataFrame:
     """
     seed = study.parameters.seed
     count = each * len(study.metrics)
-    if domain.groups is not None or min(domain.totals) < 6 * count:
+    domain = domain.one_of_each_group()
+    if min(domain.totals) < 6 * count:
         return pd.DataFrame()
     blocks = [
         block

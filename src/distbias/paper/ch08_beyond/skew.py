@@ -34,18 +34,18 @@ def subsample(domain: Domain, ratio: int, seed: list[int]) -> Domain:
 
 
 def _can_be_skewed(domain: Domain, folds: int) -> bool:
-    enough = min(domain.totals) >= SIZE // 2 >= folds and max(domain.totals) >= SIZE - SIZE // 20
-    return enough and domain.groups is None
+    return min(domain.totals) >= SIZE // 2 >= folds and max(domain.totals) >= SIZE - SIZE // 20
 
 
 def skew_effects(study: Study) -> pd.DataFrame:
     """Each measure, by learner, domain, ratio and pair of metrics. A metric paired with itself is the noise floor."""
     columns = ["learner", "domain", "ratio", "metric_a", "metric_b", *MEASURES]
-    names = [name for name, domain in study.domains.items() if _can_be_skewed(domain, study.parameters.folds)]
+    domains = {name: domain.one_of_each_group() for name, domain in study.domains.items()}
+    names = [name for name, domain in domains.items() if _can_be_skewed(domain, study.parameters.folds)]
     if not names:
         return pd.DataFrame(columns=columns)
     drawn = {
-        f"{name} {ratio} {draw}": subsample(study.domains[name], ratio, [study.parameters.seed, ratio, draw])
+        f"{name} {ratio} {draw}": subsample(domains[name], ratio, [study.parameters.seed, ratio, draw])
         for name, ratio, draw in product(names, RATIOS, range(DRAWS))
     }
     found = study.with_repeats_over(DRAWS).benchmark("rule", "tree", domains=drawn)
