@@ -15,7 +15,12 @@ import numpy as np
 import pandas as pd
 from models import booleans, forest_scores, my_gini, rule_lists
 from sklearn.base import clone
+from sklearn.compose import make_column_transformer
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_validate
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+from sklearn.tree import DecisionTreeClassifier
 from timing import Row, clock, faster, longer, output_of, peer, timed, typical
 from trees import forests, tree_scores, trees
 from whole import chain, cluster, compare, notebooks
@@ -24,6 +29,7 @@ import distbias as db
 from distbias.metrics import BUILT_IN
 from distbias.paper.ch08_beyond import direct_mean
 from distbias.pipeline.warm_up import warm_up
+from distbias.words import counted
 
 HERE = Path(__file__).parent
 
@@ -70,6 +76,34 @@ def benchmark(scratch: Path) -> Iterator[Row]:
     for name, estimator in {"trees": db.TreeClassifier(), "rules": db.SingleRuleClassifier()}.items():
         work = f"`benchmark` of {name}: 5 metrics, 20 data sets, 3 × 10 folds"
         yield faster(work, timed(ours, estimator), timed(theirs, estimator))
+
+
+def baselines(scratch: Path) -> Iterator[Row]:
+    """`cross_validate` gets a pipeline that encodes a table only if it has labels."""
+    domains = {name: db.load_domain(name) for name in db.domain_names()[:20]}
+    folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=1, random_state=0)
+    scoring = ["accuracy", "balanced_accuracy", "roc_auc", "f1", "average_precision"]
+
+    def ours(classifier: object, workers: int) -> None:
+        db.benchmark([my_gini], domains, baselines={"it": classifier}, repeats=1, folds=5, workers=workers)
+
+    def theirs(classifier: object, workers: int) -> None:
+        for X, y in domains.values():
+            labels = list(X.select_dtypes("category"))
+            encoder = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+            encoded = make_column_transformer((encoder, labels), remainder="passthrough")
+            model = make_pipeline(encoded, classifier) if labels else classifier
+            for each in (db.TreeClassifier(my_gini), model):
+                cross_validate(each, X, y, cv=folds, scoring=scoring, n_jobs=workers)
+
+    warm_up()
+    warnings.simplefilter("ignore")  # of copies
+    rivals = {"CART": DecisionTreeClassifier(), "a random forest": RandomForestClassifier()}
+    for workers, (name, classifier) in product((1, 2), rivals.items()):
+        for side in (ours, theirs):
+            side(DecisionTreeClassifier(), workers)  # which starts the workers
+        work = f"`benchmark` of a tree beside {name}: 20 data sets, 5 folds, {counted(workers, 'worker')}"
+        yield faster(work, timed(ours, classifier, workers), timed(theirs, classifier, workers))
 
 
 def equation10(scratch: Path) -> Iterator[Row]:
@@ -192,6 +226,7 @@ if __name__ == "__main__":
             tree_scores,
             forest_scores,
             benchmark,
+            baselines,
             equation10,
             choices,
             reader,

@@ -67,7 +67,7 @@ def test_our_tree_scores_the_same_on_either_path():
 
 
 def test_labels_and_gaps_become_numbers_for_a_classifier_that_needs_them():
-    X, y = db.load_domain("crx")
+    X, _ = db.load_domain("crx")
     encoded = make_column_transformer(
         (SimpleImputer(strategy="median"), list(X.select_dtypes("number"))),
         (OneHotEncoder(handle_unknown="ignore"), list(X.select_dtypes("category"))),
@@ -146,6 +146,10 @@ def test_a_metrics_parameter_is_tuned_in_a_baseline():
     for learner in (search, make_pipeline(SimpleImputer(), search)):
         with pytest.raises(db.InputError, match=r"'it': It searches over metric.*`baselines`"):
             db.benchmark(["gini"], ["sonar"], {"it": learner})
+
+
+def test_the_members_of_a_two_sided_family_have_their_own_names():
+    assert db.get_metric(db.two_sided(partial(power, q=2))).name == "power(q=2)"
 
 
 def test_a_search_by_groups_gets_them():

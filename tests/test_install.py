@@ -57,7 +57,7 @@ def check_the_example(folder, python):
     assert re.findall(r"(?:from|import) distbias[ .\w]*", example.read_text()) == ["import distbias as db"]
     assert printed(folder / "example.ipynb") == printed(example)
     assert (folder / "ranks.pdf").read_bytes().startswith(b"%PDF")
-    assert "mean rank" in (folder / "accuracy.tex").read_text()
+    assert "mean rank" in (folder / "precision.tex").read_text()
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

@@ -30,6 +30,11 @@ def subject_columns(
     return [str(values.name) for values in found]
 
 
+def fewest_values(name: object) -> int:
+    """That must recur in a column of subjects."""
+    return 3 if SUBJECT.fullmatch(str(name)) else FEWEST
+
+
 def class_counts(codes: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Values by classes, for the values that recur. A code of -1 is a gap."""
     recurs = np.bincount(codes + 1) > 1
@@ -61,9 +66,8 @@ def _explained(values: pd.Series, y: np.ndarray) -> int:
 
 
 def _marks_subjects(values: pd.Series, y: np.ndarray, features: pd.DataFrame) -> bool:
-    named = bool(SUBJECT.fullmatch(str(values.name)))
     counts = class_counts(pd.factorize(values)[0], y)
-    if len(counts) < (3 if named else FEWEST) or not tells_class(counts, 0.01):
+    if len(counts) < fewest_values(values.name) or not tells_class(counts, 0.01):
         return False
     sizes = counts.sum(axis=1)
     # The chance that two rows differ in class: with the same value, and with any two values.
@@ -72,7 +76,7 @@ def _marks_subjects(values: pd.Series, y: np.ndarray, features: pd.DataFrame) ->
     overall = (counts / sizes[:, None]).mean(axis=0)
     between = 1 - overall @ overall
     pure = within <= between / 4
-    if named:
+    if SUBJECT.fullmatch(str(values.name)):
         return len(counts) >= FEWEST_IF_NAMED or (pure and bool(WHO.fullmatch(str(values.name))))
     if sizes.sum() < len(y) / 5 or within > 0.8 * between or not _beyond_chance(overall, sizes, between):
         return False

@@ -12,6 +12,7 @@ from distbias.errors import InputError, unknown
 from distbias.metrics.catalogue import CATALOGUE, Metric
 from distbias.metrics.checked import Checked
 from distbias.metrics.other_names import check_other_names
+from distbias.metrics.sides import TwoSided
 from distbias.metrics.specs import Spec, member, split
 from distbias.metrics.user import FileMetric
 
@@ -98,6 +99,8 @@ def _of_function(function: Metric) -> Checked:
 
 
 def _name_of(function: Metric) -> str:
+    if isinstance(function, TwoSided) and not hasattr(function, "__name__"):
+        return _name_of(function.measure)
     if isinstance(function, partial):
         listed = ", ".join(f"{name}={value!r}" for name, value in function.keywords.items())
         return f"{_name_of(function.func)}({listed})"

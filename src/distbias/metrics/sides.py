@@ -51,6 +51,9 @@ class TwoSided:
     def __call__(self, p: Values, n: Values, P: Values, N: Values, **arguments: Any) -> Values:
         return np.maximum(self.measure(p, n, P, N, **arguments), self.measure(n, p, N, P, **arguments))
 
+    def __repr__(self) -> str:
+        return f"two_sided({self.measure!r})"
+
     def __reduce__(self) -> tuple[Any, ...]:
         """As a decorator it takes the measure's name, under which pickle would look for the measure."""
         return _arrive, (cloudpickle.dumps(self.measure),)

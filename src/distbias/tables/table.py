@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from distbias.data.row_numbers import are_whole
-from distbias.data.subjects import subject_columns
+from distbias.data.subjects import fewest_values, subject_columns
 from distbias.errors import InputError, InputWarning
 from distbias.tables.classes import choose_positive, plain, read_classes
 from distbias.tables.features import Features, Values
@@ -115,15 +115,10 @@ def _table(file: str, reading: Reading, wanted: str | int | bool | None) -> Tabl
 
 
 def _find_subjects(features: Features, X: pd.DataFrame) -> str | None:
-    """Features of decimals are left to the evaluation's own search, since they would make reading slow."""
     reading = features.reading
-    discrete = [
-        name
-        for name, values in features.used.items()
-        if isinstance(values, pd.Categorical) or are_whole(values)
-    ]
+    suspects = [name for name, values in features.used.items() if _could_be_subjects(name, values)]
     left_out = pd.DataFrame({name: _roughly(reading, name) for name in features.left_out})
-    found = subject_columns(X, features.y, left_out, [name for name in discrete if name not in reading.keep])
+    found = subject_columns(X, features.y, left_out, [name for name in suspects if name not in reading.keep])
     if not found:
         return None
     if found[0] in left_out:
@@ -131,6 +126,13 @@ def _find_subjects(features: Features, X: pd.DataFrame) -> str | None:
     else:
         reading.notes.add(SUBJECTS, quoted([name for name in found if name in X], 20))
     return found[0]
+
+
+def _could_be_subjects(name: str, values: Values) -> bool:
+    """Decimals are left to the evaluation's own search, since they would make reading slow."""
+    if isinstance(values, pd.Categorical):
+        return len(values.categories) >= fewest_values(name)
+    return are_whole(values)
 
 
 def _check_complete(reading: Reading, name: str) -> None:

@@ -94,12 +94,11 @@ def skew_changes(effects: pd.DataFrame) -> pd.DataFrame:
 def trends(changes: pd.DataFrame) -> pd.DataFrame:
     """The rows on accuracy, by learner and the family left out.
 
-    `trend` is 1 or -1 where the interval shows one. A row is `faint` if neither end is twice its noise floor.
+    `trend` is 1 or -1 where the interval shows one.
     """
     rows = changes[changes["measure"] == "accuracy difference"].set_index(["learner", "without"])
     trend = np.select([rows["low"] > 0, rows["high"] < 0], [1, -1], 0)
-    faint = (rows["balanced"] < 2 * rows["floor, balanced"]) & (rows["skewed"] < 2 * rows["floor, skewed"])
-    return rows.assign(trend=trend, faint=faint)
+    return rows.assign(trend=trend)
 
 
 def most_contrary(changes: pd.DataFrame) -> pd.DataFrame:
