@@ -252,3 +252,15 @@ def test_compare_classifiers_and_benchmark_agree():
 def test_a_bad_baseline_names_its_cause(baselines, message):
     with pytest.raises(db.InputError, match=message):
         db.benchmark(["gini"], ["heart"], baselines=baselines)
+
+
+@pytest.mark.slow
+def test_baselines_and_ensembles_score_the_same_on_a_cluster():
+    from distributed import LocalCluster
+
+    learners = {"bagging": BaggingClassifier(db.TreeClassifier(), n_estimators=3)}
+    run = partial(db.benchmark, ["gini"], ["crx"], learners, baselines={"CART": CART}, repeats=1, folds=3)
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        far = run(scheduler=cluster.scheduler_address)
+        assert cluster.scheduler.n_tasks >= 2
+    pd.testing.assert_frame_equal(far.scores, run(workers=1).scores)

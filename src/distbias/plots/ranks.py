@@ -13,7 +13,12 @@ from distbias.plots.style import GREY, INK, colour, name_rows, own_axes, short
 from distbias.stats.ranks import Ranking
 
 Pair = frozenset[Any]
-ARC: dict[str, Any] = {"arrowstyle": "-", "connectionstyle": "arc3,rad=-0.45", "linestyle": "--", "color": INK}
+ARC: dict[str, Any] = {
+    "arrowstyle": "-",
+    "connectionstyle": "arc3,rad=-0.45",
+    "linestyle": "--",
+    "color": INK,
+}
 
 
 def plot_ranks(ranking: Ranking, ax: Axes | None = None) -> Axes:

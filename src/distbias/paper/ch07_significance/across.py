@@ -19,7 +19,7 @@ def plot_rankings(by_learner: Mapping[str, Ranking]) -> Figure:
     figure, grid = canvas(8.6, 0.3 * size + 1.5, 1, len(by_learner))
     for axes, (learner, ranking) in zip(grid, by_learner.items(), strict=True):
         plot_ranks(ranking, axes)
-        axes.set_title(f"{learner}s\n{axes.get_title()}")
+        axes.set_title(f"{learner}s\n{axes.get_title()}", fontsize=8)
     return figure
 
 
