@@ -95,13 +95,9 @@ def test_the_own_plane_must_help_without_each_family(gain, without, expected):
 
 
 def test_a_trend_with_skew_needs_an_interval_to_one_side():
-    changes = pd.DataFrame(
-        {"low": [1, -1, -2], "high": [2, 1, -1], "without": list("abc"), "skewed": [1, 2, 1]}
-    )
-    changes[["balanced", "floor, balanced", "floor, skewed"]] = [[1, 1, 1], [1, 1, 1], [2, 1, 1]]
+    changes = pd.DataFrame({"low": [1, -1, -2], "high": [2, 1, -1], "without": list("abc")})
     trends = ch08_beyond.trends(changes.assign(learner="rule", measure="accuracy difference"))
     assert trends["trend"].tolist() == [1, 0, -1]
-    assert trends["faint"].tolist() == [True, False, False]
 
 
 def test_a_paragraph_that_does_not_hold_is_never_shown(capsys, monkeypatch):

@@ -89,8 +89,8 @@ def _marks_subjects(values: pd.Series, y: np.ndarray, features: pd.DataFrame) ->
         return True
     closeness = _closeness(codes, features.drop(columns=values.name, errors="ignore"))
     if pure:
-        return np.count_nonzero(closeness < 1 / 2) >= max(2, len(closeness) / 3)
-    return np.count_nonzero(closeness < 1 / 3) >= max(3, len(closeness) / 2)
+        return int(np.sum(closeness < 1 / 2)) >= max(2, len(closeness) / 3)
+    return int(np.sum(closeness < 1 / 3)) >= max(3, len(closeness) / 2)
 
 
 def _neighbours_differ(counts: np.ndarray) -> float:
