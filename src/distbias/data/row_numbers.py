@@ -1,19 +1,11 @@
 """Columns that only number the rows. In a table that was sorted by class, such a number tells the class."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
-from distbias.data.subjects import SUBJECT, class_counts, tells_class
+from distbias.data.names import IDENTIFIER, MEASURE, SERIAL, is_named
+from distbias.data.subjects import class_counts, tells_class
 
-ROW_NAME = (
-    r"(?i:index|idx|ix|key|obs|case|record|serial|unnamed: \d+|row[\W_]?(?:names?|no|num|number)?|"
-    r"(?:s[lr]?|seq)?[\W_]*n[or]\.?|#)"
-)
-ID_NAME = re.compile(f"{SUBJECT.pattern}|{ROW_NAME}")
-SERIAL_NAME = re.compile(r"(?i).*(?:[\W_]no|nr|num|number|code|key)\.?")
-MEASURE_NAME = re.compile(r"(?i)(?:.*[\W_])?(?:age|year|month|week|day|hour|time|dose)s?(?:[\W_].*)?")
 FEWEST = 20  # rows; fewer measurements may well never repeat
 
 
@@ -24,16 +16,16 @@ def are_whole(values: np.ndarray) -> bool:
 def names_rows(values: pd.Series) -> bool:
     """By its name, or because its whole numbers never repeat, and run in order or leave hardly a gap."""
     name = str(values.name)
-    if ID_NAME.fullmatch(name):
+    if is_named(name, IDENTIFIER):
         return values.nunique() > len(values) / 2
-    if values.dtype.kind not in "iuf" or len(values) < FEWEST or MEASURE_NAME.fullmatch(name):
+    if values.dtype.kind not in "iuf" or len(values) < FEWEST or is_named(name, MEASURE):
         return False
     numbers = values.to_numpy(float, na_value=np.nan)
     if not are_whole(numbers) or not np.isfinite(numbers).all():
         return False
     steps = np.diff(numbers)
     serial = (steps > 0).all() or (steps < 0).all() or np.ptp(numbers) < 2 * len(numbers)
-    return bool(serial or SERIAL_NAME.fullmatch(name)) and values.is_unique
+    return bool(serial or is_named(name, SERIAL)) and values.is_unique
 
 
 def gives_class_away(values: pd.Series, y: np.ndarray) -> bool:

@@ -1,17 +1,13 @@
 """Columns that mark subjects, such as patients. A learner that meets a subject again only has to recall it."""
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-WHO = re.compile(
-    r"(?i:(?:subject|subj|patient|participant|person|user|customer|client|employee|member|student|speaker|household|"
-    r"animal|donor|account|respondent|sample|specimen)[\W_]?(?:id|no\.?|nr\.?|num|number|code|name)?)"
-)
-SUBJECT = re.compile(rf"{WHO.pattern}|(?i:(?:.*[\W_])?(?:id|uuid)|id[\W_].*|[psu]id)|.*[a-z](?:Id|ID)")
+from distbias.data.names import SUBJECT, WHO, is_named
+
 FEWEST = 10  # values that recur; with fewer, a column that decides the class is an ordinary feature
 FEWEST_IF_NAMED = 6
 
@@ -26,13 +22,13 @@ def subject_columns(
         once = ~features.duplicated().to_numpy()
         distinct = features[once]
         found += [features[name] for name in suspects if _marks_subjects(distinct[name], y[once], distinct)]
-    found.sort(key=lambda values: (not SUBJECT.fullmatch(str(values.name)), -_explained(values, y)))
+    found.sort(key=lambda values: (not is_named(values.name, SUBJECT), -_explained(values, y)))
     return [str(values.name) for values in found]
 
 
 def fewest_values(name: object) -> int:
     """That must recur in a column of subjects."""
-    return 3 if SUBJECT.fullmatch(str(name)) else FEWEST
+    return 3 if is_named(name, SUBJECT) else FEWEST
 
 
 def class_counts(codes: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -76,8 +72,8 @@ def _marks_subjects(values: pd.Series, y: np.ndarray, features: pd.DataFrame) ->
     overall = (counts / sizes[:, None]).mean(axis=0)
     between = 1 - overall @ overall
     pure = within <= between / 4
-    if SUBJECT.fullmatch(str(values.name)):
-        return len(counts) >= FEWEST_IF_NAMED or (pure and bool(WHO.fullmatch(str(values.name))))
+    if is_named(values.name, SUBJECT):
+        return len(counts) >= FEWEST_IF_NAMED or (pure and is_named(values.name, WHO))
     if sizes.sum() < len(y) / 5 or within > 0.8 * between or not _beyond_chance(overall, sizes, between):
         return False
     numeric = pd.api.types.is_numeric_dtype(values)

@@ -7,14 +7,15 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from distbias.errors import InputError, unknown
-from distbias.tables.cells import GAP_WORDS, MARKERS, Cells, fold
+from distbias.tables.cells import GAP_WORDS, MARKERS, Cells, fold, tidy
 from distbias.tables.grid import Kind
-from distbias.tables.labels import read_labels, without_markers
-from distbias.tables.notes import Cause, counted, quoted
+from distbias.tables.labels import as_words, read_labels, without_markers
+from distbias.tables.notes import Cause, quoted
 from distbias.tables.numbers import is_number
 from distbias.tables.options import LIMITS
 from distbias.tables.reading import Reading
 from distbias.tables.workbook import UNSAVED
+from distbias.words import counted
 
 TOTALS = Cause("Left out rows of totals or means, such as {}. --nominal on that column keeps them.")
 NO_CLASS = Cause("Left out {}. Check --target and --missing.", True)
@@ -140,16 +141,16 @@ def choose_positive(reading: Reading, classes: pd.Categorical, wanted: str | int
 
 
 def _match(wanted: str | int | bool, labels: list[str]) -> str:
-    text = plain(str(wanted).strip())
+    text = plain(tidy(str(wanted)))
+    words = as_words([*labels, text])
     tries = [
         [label for label in labels if label == str(wanted)],
         [label for label in labels if label == text],
-        [label for label in labels if fold(label).replace(" ", "") == fold(text).replace(" ", "")],
+        [label for label in labels if words[label].replace(" ", "") == words[text].replace(" ", "")],
     ]
-    if pd.api.types.is_bool(wanted):  # YAML turns `positive: yes` into True
-        yes = [label for label in labels if YES.fullmatch(fold(label))]
-        no = [label for label in labels if NO.fullmatch(fold(label)) or fold(label) == "f"]
-        tries.append(yes if wanted else no)
+    if text.casefold() in ("true", "yes", "false", "no"):
+        named = YES if YES.fullmatch(text.casefold()) else NO
+        tries.append([label for label in labels if named.fullmatch(words[label])])
     for found in tries:
         if len(found) == 1:
             return found[0]

@@ -121,10 +121,10 @@ def gather(rows: Iterator[Sequence[str | None]]) -> list[Column]:
     chunks: list[list[pa.Array]] = []
     count = 0
     while batch := list(islice(rows, 2000)):
-        while len(chunks) < max(map(len, batch)):
-            chunks.append([pa.repeat("", count)])
+        width = max(len(chunks), *map(len, batch))
+        check_size(count + len(batch), width)
+        chunks += [[pa.repeat("", count)] for _ in range(len(chunks), width)]
         count += len(batch)
-        check_size(count, len(chunks))
         for column, cells in zip_longest(chunks, zip_longest(*batch, fillvalue="")):
             column.append(pa.array(cells or [""] * len(batch), pa.string()))
     return [Column(pa.chunked_array(column)) for column in chunks]

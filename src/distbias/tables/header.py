@@ -70,14 +70,19 @@ def _is_header(row: Row, below: list[Row]) -> bool | None:
     if len(row) > 2 and row in (counting[1:], counting[:-1]):
         return None
     below = [other for other in below if other != row or any(map(is_number, row))]
-    votes = Counter(
-        _vote(top, [other[j] for other in below if len(other) > j]) for j, top in enumerate(row[:200])
-    )
+    votes = _votes(row, below)
     names = votes["word"] + votes["label"]
-    if names > 2 * votes["data"] or not below:
+    data = votes["data"] + votes["constant"]
+    if names > 2 * data or not below:
         return True
     # A rare label may happen to stand in the first row; a word above a column of numbers may not.
-    return False if votes["data"] > 2 * names and not votes["word"] else None
+    return False if data > 2 * names and not votes["word"] else None
+
+
+def _votes(row: Row, below: list[Row]) -> Counter[str | None]:
+    return Counter(
+        _vote(top, [other[j] for other in below if len(other) > j]) for j, top in enumerate(row[:200])
+    )
 
 
 def _vote(top: str, below: list[str]) -> str | None:
@@ -86,23 +91,24 @@ def _vote(top: str, below: list[str]) -> str | None:
     if not values or fold(top) in ANY_GAP:
         return None
     if fold(top) in values:
-        return "data"
+        return "data" if len(set(values)) > 1 else "constant"
     if sum(map(is_number, values)) > 0.8 * len(values):
         return "data" if is_number(top) else "word"
     return "label" if len(set(values)) <= len(values) / 2 else None
 
 
-def is_second_header(names: Row, body: list[Row], target: str) -> bool:
-    """Whether the next row has no class, and holds units or the names under a wider heading."""
+def is_further_header(names: Row, body: list[Row], target: str) -> bool:
+    """Whether the next row holds units, a survey's questions, or the names under a wider heading."""
     row, *below = body
     if not below or len(row) < len(names):
         return False
-    if any(fold(name) == target and cell not in ("", name) for name, cell in zip(names, row, strict=False)):
-        return False
-    merged = any(name and cell == name for name, cell in zip(names, row, strict=False))
-    if merged:  # a heading stands in both rows
+    repeated = {fold(name) for name, cell in zip(names, row, strict=False) if name and cell == name}
+    if target in repeated or (repeated and target not in map(fold, names)):  # headings that fill both rows
         return row != names and not any(name and name in other for name in names for other in below)
-    return not all(row) and not any(map(is_number, row)) and _is_header(row, below) is True
+    votes = _votes(row, below)
+    if votes["data"] or any(map(is_number, row)):
+        return False
+    return votes["word"] > 0 or votes["label"] > (2 if all(row) else 0)
 
 
 def joined(names: Row, lower: Row) -> Row:

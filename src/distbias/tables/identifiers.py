@@ -6,7 +6,8 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
-from distbias.data.row_numbers import ID_NAME, MEASURE_NAME, SERIAL_NAME, follows_order
+from distbias.data.names import IDENTIFIER, MEASURE, SERIAL, is_named
+from distbias.data.row_numbers import follows_order
 from distbias.errors import InputError
 from distbias.tables.cells import FEW, Cells
 from distbias.tables.grid import Grid
@@ -39,7 +40,7 @@ def is_index(name: str, whole: np.ndarray) -> bool:
 
 def text_identifies(cells: Cells, heading: str) -> Cause | None:
     distinct = len(cells.texts)
-    if distinct > 0.9 * cells.size and (cells.size >= FEW or ID_NAME.fullmatch(heading)):
+    if distinct > 0.9 * cells.size and (cells.size >= FEW or is_named(heading, IDENTIFIER)):
         return IDENTIFIERS
     return LIKELY if distinct > max(100, cells.size / 2) else None
 
@@ -50,9 +51,9 @@ def numbers_identify(grid: Grid, name: str, values: np.ndarray, y: np.ndarray) -
     heading = grid.columns[name].heading
     if len(pd.unique(known)) <= 0.9 * len(known):
         return None
-    if ID_NAME.fullmatch(heading) or (SERIAL_NAME.fullmatch(heading) and known.min() >= 10_000):
+    if is_named(heading, IDENTIFIER) or (is_named(heading, SERIAL) and known.min() >= 10_000):
         return IDENTIFIERS
-    if len(values) < FEW or len(known) < 0.9 * len(values) or MEASURE_NAME.fullmatch(heading):
+    if len(values) < FEW or len(known) < 0.9 * len(values) or is_named(heading, MEASURE):
         return None
     counts_rows = known[0] in (0, 1) and (np.diff(known) > 0).all() and known[-1] <= grid.rows[-1]
     leads_unnamed = name == next(iter(grid.columns)) and not heading

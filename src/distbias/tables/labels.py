@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -11,14 +12,20 @@ from distbias.tables.notes import Cause, quoted
 from distbias.tables.options import check_limit
 from distbias.tables.reading import Reading
 
-MERGED = Cause("Spellings that differ only in case are one label: {}. --nominal keeps them apart.")
+MERGED = Cause("Spellings of one word are one label: {}. --nominal keeps them apart.")
 APART = Cause("Short codes that differ only in case stay apart: {}. Respell them, or pass --nominal.", True)
 MARKED = Cause("Read as missing, as among the numbers: {}. --nominal makes it a label.")
 NA_STAYS = Cause(
     "NA is a label, though the file has it among numbers too: {}. --missing NA makes it a gap.", True
 )
 CODE = re.compile("[A-Z]{2,3}|APAC|EMEA|LATAM")
-INITIALS = [{"y", "n"}, {"t", "f"}, {"m", "f"}]
+SHORT_FOR = [
+    {"y": "yes", "n": "no"},
+    {"t": "true", "f": "false"},
+    {"m": "male", "f": "female"},
+    {"pos": "positive", "neg": "negative"},
+]
+ANSWERS = {"yes": "yes", "true": "yes", "1": "yes", "no": "no", "false": "no", "0": "no"}
 
 
 def read_labels(reading: Reading, name: str, cells: Cells) -> pd.Categorical:
@@ -48,22 +55,35 @@ def without_markers(reading: Reading, name: str, cells: Cells) -> Cells:
 
 def _merged(reading: Reading, name: str, cells: Cells) -> Cells:
     """Each word in its commonest spelling. A tie goes to lower case, so that the order of the rows does not matter."""
+    words = as_words(cells.texts)
     spellings = defaultdict(list)
     for text in sorted(cells.texts, key=lambda text: (-cells.counts[text], text.swapcase())):
-        spellings[text.casefold()].append(text)
+        spellings[words[text]].append(text)
     clashes = [texts for texts in spellings.values() if len(texts) > 1]
-    codes = [texts for texts in clashes if not _is_a_word(texts[0])]
-    if codes and set(spellings) not in INITIALS:
+    codes = [texts for texts in clashes if not _is_a_word(words[texts[0]])]
+    if codes:
         reading.notes.add(APART, f"{name!r} ({quoted(codes[0])})")
         return cells
     if clashes:
         reading.notes.add(MERGED, f"{name!r} ({quoted(clashes[0])})")
-    return cells.renamed(lambda text: spellings[text.casefold()][0])
+    return cells.renamed(lambda text: spellings[words[text]][0])
+
+
+def as_words(texts: Iterable[str]) -> dict[str, str]:
+    """What each label of a column stands for. Y is yes beside "no" or N alone, and not among X and Z."""
+    words = {text: text.casefold() for text in texts}
+    for table in SHORT_FOR:
+        present = set(words.values())
+        if present == set(table) or present & set(table.values()):
+            words = {text: table.get(word, word) for text, word in words.items()}
+    if set(words.values()) <= set(ANSWERS):
+        return {text: ANSWERS[word] for text, word in words.items()}
+    return words
 
 
 def _is_a_word(text: str) -> bool:
     """Case means nothing in Yes or No. It may in CO, and in genotypes such as Aa and AaBb."""
-    letters = "".join(filter(str.isalpha, text.casefold()))
+    letters = "".join(filter(str.isalpha, text))
     if letters in ("no", "ja", "si", "sí", "ok"):
         return True
     return len(letters) > 2 and not re.fullmatch(r"(?:(.)\1+)+", letters)

@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 from distbias.errors import InputError
 from distbias.tables.cells import fold, tidy
 from distbias.tables.grid import Column, Grid, Kind, in_rows
-from distbias.tables.header import Row, extent, find_header, is_second_header, joined
-from distbias.tables.notes import Cause, Notes, counted, quoted
+from distbias.tables.header import Row, extent, find_header, is_further_header, joined
+from distbias.tables.notes import Cause, Notes, quoted
+from distbias.words import counted
 
 ABOVE = Cause("Left out above the table: {}.")
 BELOW = Cause("Left out below the table: {}.")
@@ -81,9 +82,9 @@ def _read_header(columns: list[Column], rows: list[Row], target: str) -> int:
             f"The header has {len(names)} names, where the rows have {width} cells. Name each column."
         )
     depth = 1 + _read_orange(columns, body)
-    if depth == 1 and is_second_header(names, body, target):
-        names = joined(names, body[0])
-        depth = 2
+    while is_further_header(names, rows[depth:], target):
+        names = joined(names, rows[depth])
+        depth += 1
     for column, name in zip(columns, names, strict=False):
         column.heading = name
     return depth

@@ -38,7 +38,3 @@ def listed(texts: list[str], most: int) -> str:
 def quoted(values: Iterable[str], most: int = 5) -> str:
     """A list that stays short, however many and long the values are."""
     return listed([repr(text if len(text) <= 60 else text[:57] + "...") for text in values], most)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -16,11 +16,12 @@ from distbias.errors import InputError, InputWarning
 from distbias.tables.classes import choose_positive, plain, read_classes
 from distbias.tables.features import Features, Values
 from distbias.tables.formats import read_grid
-from distbias.tables.notes import Cause, Notes, counted, quoted
+from distbias.tables.notes import Cause, Notes, quoted
 from distbias.tables.numeric import as_floats
 from distbias.tables.options import ReadOptions
 from distbias.tables.reading import Reading
 from distbias.tables.workbook import UNSAVED
+from distbias.words import counted
 
 logger = logging.getLogger(__name__)
 WORK_IT_OUT = ReadOptions()

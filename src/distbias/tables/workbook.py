@@ -27,6 +27,8 @@ UNSAVED = Cause(
     "Recalculate the workbook in a spreadsheet program, and save it.",
     True,
 )
+STRAYS = Cause("Left out, far from the table: {}.")
+FAR = 100  # empty rows or columns
 Row = list[Any]
 
 
@@ -43,7 +45,7 @@ def read_workbook(data: bytes, target: str | int, options: ReadOptions, notes: N
             source = sheet._get_source().read().decode()
             calculated = b'fullCalcOnLoad="1"' not in archive.read("xl/workbook.xml")
             unsaved = _unsaved(source, calculated, notes)
-            rows = _emptied(_rows(sheet), unsaved)
+            rows = _emptied(_without_strays(_rows(sheet), notes), unsaved)
             columns = _as_text(_unmerged(rows, MERGED.findall(source)), options.decimal)
     except (InputError, MemoryError):
         raise
@@ -91,6 +93,21 @@ def _rows(sheet: Any, most: int | None = None) -> Iterator[Row]:
     return map(list, sheet.iter_rows(max_row=most, values_only=True))
 
 
+def _without_strays(rows: Iterator[Row], notes: Notes) -> Iterator[Row]:
+    """A lone cell far off, even one that is only formatted, would stretch the table to its own place."""
+    width = last = 0
+    for number, row in enumerate(rows, start=1):
+        filled = [j for j, cell in enumerate(row, start=1) if cell is not None]
+        far_below = last and len(filled) == 1 and number > last + FAR
+        if filled and (far_below or filled[-1] > max([width, *filled[-2:-1]]) + FAR):
+            notes.add(STRAYS, f"{quoted([str(row[filled.pop() - 1])])} in row {number}")
+        if filled:
+            yield from ([] for _ in range(last + 1, number))
+            yield row[: filled[-1]]
+            width = max(width, filled[-1])
+            last = number
+
+
 def _unsaved(source: str, calculated: bool, notes: Notes) -> dict[int, list[int]]:
     """For each row, the places of its formulas that have no value. XlsxWriter calculates nothing, and saves 0."""
     from openpyxl.utils import column_index_from_string
@@ -112,7 +129,7 @@ def _unsaved(source: str, calculated: bool, notes: Notes) -> dict[int, list[int]
 def _emptied(rows: Iterator[Row], places: dict[int, list[int]]) -> Iterator[Row]:
     for number, row in enumerate(rows, start=1):
         for j in places.get(number, []):
-            row[j] = None
+            row[j : j + 1] = [None]
         yield row
 
 
