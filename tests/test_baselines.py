@@ -10,7 +10,13 @@ from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline as with_sampler
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.compose import make_column_transformer
-from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, RandomForestClassifier, VotingClassifier
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    BaggingClassifier,
+    RandomForestClassifier,
+    StackingClassifier,
+    VotingClassifier,
+)
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -150,6 +156,17 @@ def test_a_metrics_parameter_is_tuned_in_a_baseline():
 
 def test_the_members_of_a_two_sided_family_have_their_own_names():
     assert db.get_metric(db.two_sided(partial(power, q=2))).name == "power(q=2)"
+
+
+def test_a_stack_runs_though_it_has_no_predict_until_it_is_fitted():
+    stack = StackingClassifier([("tree", db.TreeClassifier())])
+    assert db.benchmark(["gini"], ["heart"], {"stack": stack}, repeats=1, folds=3).table().iloc[0, 0] > 65
+
+
+def test_the_seed_fixes_the_shuffled_folds_of_a_search():
+    search = GridSearchCV(db.TreeClassifier(), {"max_depth": [1, 2, 4]}, cv=StratifiedKFold(2, shuffle=True))
+    first, second = (db.benchmark(["gini"], ["sonar"], {"it": search}, repeats=1).scores for _ in range(2))
+    pd.testing.assert_frame_equal(first, second)
 
 
 def test_a_search_by_groups_gets_them():

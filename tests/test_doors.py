@@ -178,6 +178,52 @@ def test_in_a_shuffled_frame_too(way, name):
     assert way(X, np.random.default_rng(0).permutation(y)) < 62
 
 
+@pytest.mark.parametrize("name", ["line", "id"])
+def test_a_row_number_is_known_with_copies_with_a_gap_and_as_text(name):
+    X = features(300, 4).assign(**{name: np.arange(300)})
+    y = np.arange(300) >= 270
+    again = np.r_[:300, np.tile(np.arange(270, 300), 11)]
+    with_gap = X.assign(**{name: X[name].mask(X[name] == 5)})
+    as_text = X.assign(**{name: X[name].map("{:03}".format)})
+    for table in [(X.iloc[again].reset_index(drop=True), y[again]), (with_gap, y), (as_text, y)]:
+        with pytest.raises(db.InputError, match=f"'{name}' seems to number the rows"):
+            Domain.of(*table)
+
+
+def test_a_fraction_numbers_no_rows_whatever_its_name():
+    X = features(300, 2).rename(columns={"x0": "NO"})
+    assert Domain.of(X, X["NO"] > 0).groups is None
+
+
+def test_text_that_never_repeats_hides_no_copies():
+    X = oversampled(30, 5)
+    y = X.pop("y")
+    assert Domain.of(X.assign(ref=X.index.map("r{}".format)), y).groups.max() + 1 == 330
+
+
+def test_groups_that_part_the_subjects_are_refused(door):
+    table = visits().assign(visit=np.arange(400) % 20)
+    with pytest.raises(db.InputError, match="same 'patient'"):
+        door(table, group="visit")
+
+
+def test_what_a_subject_keeps_from_visit_to_visit_is_an_ordinary_feature():
+    X = visits()
+    y = X.pop("y")
+    who = pd.factorize(X["patient"])[0]
+    age = np.random.default_rng(0).integers(18, 90, 80)[who]
+    assert Domain.of(X.assign(age=age), y, who).groups.tolist() == who.tolist()
+
+
+def test_subjects_are_known_among_dummies():
+    X = visits()
+    y = X.pop("y")
+    with pytest.raises(db.InputError, match="same 'patient'"):
+        Domain.of(pd.get_dummies(X), y)
+    X, y = db.load_domain("crx")
+    assert Domain.of(pd.get_dummies(X), y).groups is None
+
+
 def test_ones_own_folds_may_part_no_subject():
     X = visits()
     y = X.pop("y")

@@ -77,3 +77,10 @@ def test_a_data_set_that_lacks_a_score_is_left_out_with_a_warning():
 def test_bad_scores_name_their_cause(scores, message):
     with pytest.raises(db.InputError, match=message):
         db.ranks(scores)
+
+
+def test_neither_the_scale_of_the_scores_nor_the_type_of_the_names_matters():
+    scores = pd.DataFrame(np.random.default_rng(0).normal([0, 1, 2], size=(12, 3)), columns=[1, "b", 2.5])
+    tiny = db.ranks(scores * 1e-10)
+    assert tiny.pairs["p"].tolist() == db.ranks(scores).pairs["p"].tolist()
+    assert "Wilcoxon" in str(tiny)

@@ -62,6 +62,8 @@ class Domain:
             subjects = leaks.find_subjects(features, classes, left_out, keep, read.get("subjects"))
         else:
             subjects = leaks.Subjects()
+        if subjects.numbers is not None:
+            leaks.check_groups(features, classes, subjects.numbers, keep)
         identifiers = leaks.harmless_identifiers(features, classes, keep)
         # A copy that was given a new number is still a copy.
         compared = features.drop(columns=identifiers) if 0 < len(identifiers) < features.shape[1] else X

@@ -1,5 +1,6 @@
 """Any scikit-learn classifier as a learner."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from math import nan
 from typing import Any, ClassVar
@@ -32,7 +33,7 @@ class Foreign(Learner):
         if isinstance(classifier, type):
             raise InputError(f"Give an instance, such as {classifier.__name__}(), and not the class.")
         needed = ("fit", "predict", "get_params", "__sklearn_tags__")
-        if not all(hasattr(classifier, name) for name in needed) or is_regressor(classifier):
+        if not all(hasattr(type(classifier), name) for name in needed) or is_regressor(classifier):
             raise InputError(f"{classifier!r} is not a scikit-learn classifier.")
         return cls(clone(classifier))
 
@@ -75,10 +76,13 @@ class Foreign(Learner):
 
     def learn(self, training: Training, metric: Checked) -> Any:
         seed = int(np.random.SeedSequence(training.seed).generate_state(1)[0] // 2)
-        unseeded = [
-            name for name, value in self.settings.items() if name.endswith("random_state") and value is None
-        ]
-        changes = dict.fromkeys(unseeded, seed) | dict.fromkeys(self.takes_metric, metric)
+        changes: dict[str, Any] = dict.fromkeys(self.takes_metric, metric)
+        for name, value in self.settings.items():
+            if name.endswith("random_state") and value is None:
+                changes[name] = seed
+            if name.endswith("cv") and getattr(value, "random_state", 0) is None:
+                changes[name] = copy(value)
+                changes[name].random_state = seed
         return ForeignModel(self, changes, training)
 
 

@@ -22,17 +22,18 @@ class Ranking:
     control: Any = None  # if only its pairs were tested
 
     def __repr__(self) -> str:
+        pairs = self.pairs.to_string(index=False, float_format="{:.3g}".format)
         return (
             f"Mean ranks, where 1 is best:\n{self.ranks.round(2).to_string()}\n\n"
             f"Friedman's p is {p_value(self.pvalue)}, "
             f"and Nemenyi's critical difference is {self.critical_difference:.2f}.\n\n"
-            f"Wilcoxon's tests, with Holm's adjustment:\n{self.pairs.to_string(index=False, float_format='%.3g')}"
+            f"Wilcoxon's tests, with Holm's adjustment:\n{pairs}"
         )
 
 
 def ranking(scores: pd.DataFrame, alpha: float, control: str | None = None) -> Ranking:
     pairs = signed_ranks(scores, alpha, control)
-    scores = scores.round(9)
+    scores = scores.round(_digits(scores))
     domains, k = scores.shape
     if k == 2:  # Friedman's test is then the sign test, which scipy keeps apart
         pvalue = binomial_test(pairs.loc[0, "wins"], pairs.loc[0, "losses"]).pvalue
@@ -46,8 +47,14 @@ def ranking(scores: pd.DataFrame, alpha: float, control: str | None = None) -> R
     )
 
 
+def _digits(scores: pd.DataFrame) -> int:
+    """Scores that agree to so many decimals tie."""
+    largest = scores.abs().max(axis=None)
+    return 9 - int(np.log10(largest)) if 0 < largest < 1 else 9
+
+
 def mean_ranks(scores: pd.DataFrame) -> pd.Series:
-    return scores.round(9).rank(axis=1, ascending=False).mean()
+    return scores.round(_digits(scores)).rank(axis=1, ascending=False).mean()
 
 
 def signed_ranks(scores: pd.DataFrame, alpha: float, control: str | None = None) -> pd.DataFrame:
@@ -60,7 +67,7 @@ def signed_ranks(scores: pd.DataFrame, alpha: float, control: str | None = None)
         compared = [(control, other) for other in scores if other != control]
     rows = []
     for a, b in compared:
-        lead = (scores[a] - scores[b]).round(9)
+        lead = (scores[a] - scores[b]).round(_digits(scores))
         rows.append((a, b, (lead > 0).sum(), (lead < 0).sum(), lead.mean(), wilcoxon(lead)))
     pairs = pd.DataFrame(rows, columns=["a", "b", "wins", "losses", "gap", "p"])
     p = adjust(pairs["p"], "holm")
