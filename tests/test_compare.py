@@ -44,7 +44,10 @@ def test_it_opens_with_the_answer_and_then_shows_that_model(compare, tmp_path):
     lines = compare(table, "--learners", "tree,rule_list,rule", "--save", "models/best.joblib")
     score = scores()["rule_list", "gini"]
     assert score == scores().max()
-    assert lines[0] == f"Use the rule list by Gini: its accuracy on held-out rows is {score:.1f}%."
+    assert lines[0] == (
+        f"Use the rule list by Gini: its accuracy on held-out rows is {score:.1f}%. "
+        f"The metric is not shown to matter: with another, it is {scores()['rule_list', 'laplace']:.1f}%."
+    )
     assert lines[1].startswith(f"It beats the majority guess (65.3%) by {score - 65.344:.1f} points")
     assert "joblib.load('models/best.joblib')" in lines[2]
     model = joblib.load("models/best.joblib")
@@ -53,6 +56,18 @@ def test_it_opens_with_the_answer_and_then_shows_that_model(compare, tmp_path):
     page = (tmp_path / "out" / "report.html").read_text()
     assert page.index(lines[0]) < page.index(lines[1]) < page.index(lines[4]) < page.index("<table")
     assert json.loads((tmp_path / "out" / "compare.json").read_text())["choice"]["learner"] == "rule_list"
+
+
+def test_the_answer_says_so_when_the_metric_matters(compare):
+    lines = compare(table_of("spam"), "--learners", "rule", "-p", "max_length", "1")
+    assert lines[0].endswith("The metric matters: Gini beats Laplace.")
+
+
+def test_the_gap_that_could_be_hidden_is_the_largest(compare):
+    lines = compare(table_of("heart"), "--learners", "tree", "--metrics", "gini,information_gain,laplace")
+    gaps = pd.read_csv("out/tests.csv").query("b != 'majority class'")["detectable"]
+    assert round(gaps.max()) > round(gaps.min())
+    assert f"could hide a gap of up to about {gaps.max():.0f} points" in " ".join(lines)
 
 
 def test_the_simplest_of_equally_good_models_is_chosen(compare):
@@ -130,12 +145,6 @@ def test_a_stored_model_finds_the_gaps_where_compare_did(compare, telling, other
     assert joblib.load("m.joblib").score(rows[["x", "z"]], rows["y"]) == 1
 
 
-def test_of_many_classes_the_positive_keeps_its_type(compare):
-    table = pd.DataFrame({"x": list("abc") * 30, "z": [0, 1] * 45, "y": [1, 2, 3] * 30})
-    compare(table, "--positive", "2", "--learners", "rule", "--save", "m.joblib")
-    assert joblib.load("m.joblib").predict(table[["x", "z"]][:3]).tolist() == ["1 or 3", 2, "1 or 3"]
-
-
 def test_a_large_table_goes_without_the_slower_learners_and_says_so(compare, monkeypatch):
     monkeypatch.setattr(findings, "LARGE", 300)
     assert "--learners rule,tree,rule_list,forest" in compare(table_of("heart"))[2]
@@ -208,3 +217,16 @@ def test_the_report_fits_with_long_names(compare, browser, tmp_path, width):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     if width == 1280:
         assert max(page.eval_on_selector_all("table", "all => all.map(each => each.offsetWidth)")) <= 1120
+
+
+@pytest.mark.slow
+def test_on_a_phone_no_line_of_a_tree_wraps(compare, browser, tmp_path):
+    table = table_of("tic-tac-toe").add_prefix("the square at ").rename(columns={"the square at y": "y"})
+    compare(table, "--learners", "tree")
+    page = browser.new_page(viewport={"width": 390, "height": 800})
+    page.goto((tmp_path / "out" / "report.html").as_uri())
+    height = "document.querySelector('pre.model').scrollHeight"
+    narrow = page.evaluate(height)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    page.set_viewport_size({"width": 1280, "height": 800})
+    assert page.evaluate(height) == narrow

@@ -173,7 +173,7 @@ def test_the_class_of_uncovered_examples():
         "if a then big else small",
         "covers 10 of 20 examples: 0 of 4 in class small, and 10 of 16 in class big",
     ]
-    assert SingleFeatureClassifier().fit(X, y).describe() == "if a then big else big"
+    assert SingleFeatureClassifier().fit(X, y).describe() == "always big, more surely if a"
 
 
 @pytest.mark.parametrize("learner", LEARNERS)

@@ -146,3 +146,23 @@ def test_what_cannot_be_drawn():
     ]:
         with pytest.raises(db.InputError, match=message):
             db.plot_tree(**arguments)
+
+
+def test_a_drawn_tree_never_gives_two_conditions_the_same_words():
+    generator = np.random.default_rng(0)
+    names = [
+        f"How satisfied were you with the {what} during your most recent stay with us"
+        for what in ("bed", "bar")
+    ]
+    labels = [
+        f"I would say that it was {how} than I had expected it to be" for how in ("worse", "finer", "other")
+    ]
+    X = pd.DataFrame({name: generator.choice(labels, 400) for name in names})
+    y = (X[names[0]] == labels[0]) & (X[names[1]] == labels[0]) | (X[names[0]] == labels[1])
+    model = db.TreeClassifier().fit(X, y)
+    axes = db.plot_tree(model)
+    questions = [" ".join(each.get_text().split()) for each in axes.texts if each.get_text().endswith("?")]
+    assert sorted(questions) == sorted(f"{each}?" for each in re.findall(r"if (.*?):", str(model)))
+    axes.figure.draw_without_rendering()
+    boxes = [each.get_window_extent() for each in axes.texts if each.get_bbox_patch()]
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)

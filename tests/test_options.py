@@ -74,9 +74,10 @@ def test_uncovered_examples_get_the_class_that_is_asked_for(kind):
     """Laplace's narrow rule covers negatives, which are also the majority of the rest."""
     X = pd.DataFrame({"a": np.arange(100) < 20})
     y = np.arange(100) >= 70
-    for uncovered, rest in {"majority": False, "opposite": True}.items():
+    expected = {"majority": "always False, more surely if a", "opposite": "if a then False else True"}
+    for uncovered, words in expected.items():
         model = LEARNERS[kind]("laplace", uncovered=uncovered).fit(X, y)
-        assert model.describe() == f"if a then False else {rest}"
+        assert model.describe() == words
 
 
 @pytest.mark.parametrize("kind", LEARNERS)

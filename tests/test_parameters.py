@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from datetime import date
 from symtable import symtable
 
 import nbformat
@@ -15,7 +16,7 @@ from distbias.paper.run import UNSET, Run
 from distbias.pipeline import inputs, record
 from distbias.pipeline.chain import choose
 from distbias.pipeline.curves import curves
-from distbias.pipeline.parameters import Parameters, parse
+from distbias.pipeline.parameters import Parameters, parse, read_yaml
 from distbias.pipeline.sweep import plan, run_sweep
 from distbias.tables import ReadOptions
 
@@ -283,3 +284,51 @@ def test_a_sweeps_summary_keeps_learners_apart():
         ["tree: mean tuned accuracy (%)", "gini", 85],
         ["tree: mean tuned accuracy (%)", "laplace", 90],
     ]
+
+
+@pytest.mark.parametrize(
+    "typed", ["1.10", "007", "2024-01-31", "1e3", "1_000", "0x1F", "no", "on", "12:30", ".inf"]
+)
+def test_yaml_keeps_what_was_typed(typed, tmp_path):
+    table = f"{{path: a.csv, target: {typed}, positive: {typed}, name: {typed}, missing: [{typed}]}}"
+    (tmp_path / "p.yml").write_text(
+        f"output: {typed}\nexample: {typed}\ntables: [{table}]\nseed: 010\nquick: yes"
+    )
+    given = parse(read_yaml(tmp_path / "p.yml"))
+    (table,) = given.tables
+    assert {given.output, given.example, table.target, table.positive, table.name, *table.missing} == {typed}
+    assert (given.seed, given.quick) == (10, True)
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"output": 1.1},
+        {"output": 7},
+        {"output": True},
+        {"credit": date(2024, 1, 31)},
+        {"example": 1.1},
+        {"tables": [{"path": "a.csv", "target": "y", "positive": 1.1}]},
+        {"tables": [{"path": "a.csv", "target": "y", "positive": date(2024, 1, 31)}]},
+        {"tables": [{"path": "a.csv", "target": "y", "name": 7}]},
+    ],
+)
+def test_text_that_papermill_has_converted_is_refused(given):
+    with pytest.raises(InputError, match=r"with -r in place of -p, or put it in quotes"):
+        parse(given)
+
+
+def test_a_lone_notebook_replaces_only_what_the_same_parameters_wrote(tmp_path):
+    def save(name, value, **parameters):
+        Run({"output": tmp_path, **parameters}).save(name, pd.DataFrame({"value": [value]}))
+
+    save("first", 1)
+    save("first", 2, workers=1)
+    save("second", 3, seed=1)
+    with pytest.raises(InputError, match=r"figures/first\.csv from a notebook with other parameters"):
+        save("first", 4, seed=1)
+    assert pd.read_csv(tmp_path / "figures" / "first.csv")["value"].tolist() == [2]
+    for path in tmp_path.glob("figures/first.*"):
+        path.unlink()
+    save("first", 4, seed=1)
+    assert pd.read_csv(tmp_path / "figures" / "first.csv")["value"].tolist() == [4]

@@ -421,3 +421,91 @@ def test_one_cause_is_one_warning(read):
     days = pd.date_range("2024-01-01", periods=ROWS)
     _, _, said = read(BASE.assign(opened=days, closed=days, DeptID=[1, 2, 3, 4] * 6))
     assert said == "Left out as dates or times: 'opened', 'closed'. --keep reads them as numbers."
+
+
+ANSWERS = "".join(f"{age},{'Agree' if age % 2 else 'Disagree'},{paid}\n" for age, paid in BASE.to_numpy())
+QUESTIONS = "How old are you?,I like it,Did you pay?\n"
+IMPORT_IDS = ",".join(f'"{{""ImportId"":""QID{number}""}}"' for number in (1, 2, 3)) + "\n"
+
+
+@pytest.mark.parametrize(
+    "further", [QUESTIONS, QUESTIONS + IMPORT_IDS, "Open-Ended Response,Response,Response\n"]
+)
+@pytest.mark.parametrize("target", ["Q3", "last"])
+def test_a_survey_is_read_as_its_responses(read, further, target):
+    X, y, _ = read("Q1,Q2,Q3\n" + further + ANSWERS, target)
+    assert (list(X), X["Q1"].tolist(), y.tolist()) == (["Q1", "Q2"], AGES, [True, False] * 12)
+
+
+def test_a_survey_with_a_column_for_each_box_to_tick(read):
+    header = "Respondent ID,Which do you own?,,paid\n,Car,Bike,Response\n"
+    body = "".join(
+        f"{11800 + i},{'Car' * (i % 2)},{'Bike' * (i % 3 > 0)},{BASE['paid'][i]}\n" for i in range(ROWS)
+    )
+    X, _, _ = read(header + body)
+    assert (list(X), len(X)) == (["Which do you own? Car", "Which do you own? Bike"], ROWS)
+
+
+def test_a_first_example_with_a_word_among_numbers_is_no_header(read):
+    with pytest.raises(InputError, match="'refused' in row 2"):
+        read("Q1,Q2,paid\nrefused,Neither,yes\n" + ANSWERS)
+
+
+@pytest.mark.parametrize(
+    "yes, no",
+    [("yes Y y YES", "no N n No"), ("T true TRUE t", "F false f f"), ("1 yes true Y", "0 no N false")],
+)
+def test_a_short_spelling_is_the_same_class(read, yes, no):
+    paid = [word for pair in zip(yes.split(), no.split(), strict=True) for word in pair] * 3
+    for positive in (None, *yes.split()):
+        assert read(BASE.assign(paid=paid), positive=positive)[1].tolist() == [True, False] * 12
+
+
+@pytest.mark.parametrize(
+    "labels, count",
+    [("M male F Female", 2), ("Y yes no maybe", 3), ("X Y Z N", 4), ("T F N N", 3), ("0 1 2 no", 4)],
+)
+def test_a_letter_joins_only_the_word_that_stands_beside_it(read, labels, count):
+    assert read(BASE.assign(x=labels.split() * 6))[0]["x"].nunique() == count
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "ID#",
+        "#ID",
+        "I.D.",
+        "[Row No.]",
+        "row-id",
+        "RecordID",
+        "Case #",
+        "Sample (ID)",
+        "S/N",
+        "Nº",
+        "_index_",
+    ],
+)
+def test_an_identifier_is_known_whatever_its_punctuation(read, name):
+    assert list(read(BASE.assign(**{name: 700 + np.arange(ROWS) ** 2}))[0]) == ["age"]
+
+
+@pytest.mark.parametrize("name", ["# of visits", "% No", "grid", "Body mass index"])
+def test_other_names_are_none(read, name):
+    assert name in read(BASE.assign(**{name: 700 + np.arange(ROWS) ** 2}))[0]
+
+
+@pytest.mark.parametrize("cell", ["XFD1048576", "A1048576", "XFD1", "XFD7", "ZZ500"])
+@pytest.mark.parametrize("value", ["note", None])
+def test_a_stray_cell_is_no_part_of_the_table(read, cell, value):
+    made = book([list(BASE), *BASE.to_numpy().tolist()])
+    made.active[cell] = value
+    made.active[cell].number_format = "0.00"
+    X, y, said = read(made)
+    assert (list(X), X["age"].tolist(), len(y), said) == (["age"], AGES, ROWS, "")
+    assert ("far from the table: 'note'" in X.attrs["summary"]) == bool(value)
+
+
+def test_the_summary_names_a_unit_only_if_it_was_taken_off(read):
+    X, _, _ = read(BASE.assign(dose=["5 mg", "10 mg", "placebo"] * 8, weight=["60 kg", "70 kg"] * 12))
+    assert X["dose"][0] == "5 mg"
+    assert "Read without their unit: 'weight' (kg)." in X.attrs["summary"]

@@ -17,9 +17,9 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from sklearn.base import clone
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import get_scorer, roc_auc_score
 
-from distbias import load_domain, plot_tree
+from distbias import load_domain, plot_tree, read_table
 
 pytestmark = pytest.mark.slow
 
@@ -188,8 +188,28 @@ def test_a_model_that_its_compare_saved_predicts_as_it_did(released, root, tmp_p
     options = ["--target", "class", "--learners", "tree", "--save", "m.joblib", "--output", "out"]
     released("-m", "distbias", "compare", table, *options, cwd=tmp_path)
     program = "import joblib, pandas, sys; m = joblib.load('m.joblib'); "
-    program += "print(m.predict_proba(pandas.read_csv(sys.argv[1])[m.feature_names_in_]).tolist())"
+    program += "X = pandas.read_csv(sys.argv[1])[m.feature_names_in_]; "
+    program += "print(sorted(zip(m.classes_, m.predict_proba(X).T.tolist())))"
     assert python("-c", program, table, cwd=tmp_path) == released("-c", program, table, cwd=tmp_path)
+
+
+@pytest.mark.parametrize("commit", [THIRD], indirect=True)
+@pytest.mark.parametrize("learner", ["rule", "tree"])
+def test_one_whose_positive_class_sorts_first_is_mended_as_it_loads(released, learner, tmp_path):
+    X, y = load_domain("crx")
+    X.assign(y=y.map({True: "bad", False: "good"})).to_csv(tmp_path / "t.csv", index=False)
+    options = ["--target", "y", "--positive", "bad", "--learners", learner, "--save", "m", "--output", "out"]
+    released("-m", "distbias", "compare", "t.csv", *options, cwd=tmp_path)
+    program = (
+        "import joblib, pandas; m = joblib.load('m'); X = pandas.read_csv('t.csv')[m.feature_names_in_]; "
+    )
+    program += "print(m.predict(X).tolist(), m.predict_proba(X)[:, list(m.classes_).index('bad')].tolist())"
+    assert python("-c", program, cwd=tmp_path) == released("-c", program, cwd=tmp_path)
+    model = pickle.loads(pickle.dumps(pickle.loads((tmp_path / "m").read_bytes())))
+    table = pd.read_csv(tmp_path / "t.csv")
+    assert model.classes_.tolist() == ["bad", "good"]
+    assert get_scorer("roc_auc")(model, table, table["y"]) > 0.8
+    assert model.score(*read_table(tmp_path / "t.csv", "y")) == model.score(table, table["y"]) > 0.8
 
 
 def test_its_default_rule_keeps_its_class_for_the_uncovered(commit, old_program):

@@ -1,4 +1,4 @@
-"""The answer in three sentences, and what was found about the metrics in a few more."""
+"""The answer in three lines, and what was found about the metrics in a few more."""
 
 import shlex
 from pathlib import Path
@@ -20,9 +20,21 @@ def answer(found: Findings, choice: Choice | None, save: Path | None) -> list[st
 
 def _which(found: Findings, choice: Choice | None) -> str:
     if choice is None:
-        return f"Use no model yet: always guessing {found.majority!r} does about as well as any."
+        return (
+            f"Use no model yet: always guessing {found.majority!r} does about as well as any, by any metric."
+        )
     model = f"{spaced(choice.learner)} by {label(choice.metric)}"
-    return f"Use the {model}: its {spaced(found.scoring)} on held-out rows is {choice.score:.1f}%."
+    score = f"its {spaced(found.scoring)} on held-out rows is {choice.score:.1f}%"
+    return f"Use the {model}: {score}. {_whether_the_metric_matters(found, choice)}"
+
+
+def _whether_the_metric_matters(found: Findings, choice: Choice) -> str:
+    pairs = found.tests[(found.tests["learner"] == choice.learner) & (found.tests["b"] != BASELINE)]
+    if pairs["robust"].any():
+        return f"The metric matters: {_wins(pairs[pairs['robust']])}."
+    others = found.scores.loc[choice.learner].drop([choice.metric, BASELINE])
+    scores = " to ".join(dict.fromkeys(f"{score:.1f}%" for score in (others.min(), others.max())))
+    return f"The metric is not shown to matter: with another, it is {scores}."
 
 
 def _against_the_majority(found: Findings, choice: Choice | None) -> str:
@@ -86,13 +98,13 @@ def _wins(pairs: pd.DataFrame) -> str:
 
 
 def _hidden(pairs: pd.DataFrame) -> str:
-    """The size of gap that a test would often miss. With few folds or examples, that is any."""
-    gap = pairs["detectable"].median()
+    """The largest gap that a pair's test would often miss. With few folds or examples, that is any."""
+    gap = pairs["detectable"].max()
     if pd.isna(gap):
         return ""
     if gap > 50:
         return " This table is too small to show one."
-    return f" This table could hide a gap under about {gap:.{1 if gap < 2 else 0}f} points."
+    return f" This table could hide a gap of up to about {gap:.{1 if gap < 2 else 0}f} points."
 
 
 def in_effect_the_same(found: Findings) -> str:

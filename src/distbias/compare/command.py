@@ -54,7 +54,7 @@ def compare_table(
     with output.locked(folder):
         found = Findings(inputs, scoring, learners, leaks)
         choice = choose(found)
-        model = ChosenModel(found, choice)
+        model = ChosenModel(found, choice, read)
         words = Words(
             answer=answer(found, choice, save),
             chosen=choice is not None,

@@ -55,7 +55,7 @@ class Findings:
         self.metrics = inputs.distinct
         ((self.name, self.domain),) = inputs.domains.items()
         P, N = self.domain.totals
-        self.majority = self.domain.classes[P > N]
+        self.majority = self.domain.classes[P >= N]
         self.left_out = SLOWER if not learners and P + N > LARGE else ()
         wanted = set(learners or ESTIMATORS) - set(self.left_out)
         self.estimators = {name: self._estimator(name) for name in ESTIMATORS if name in wanted}

@@ -2,33 +2,26 @@
 
 import pickle
 from pathlib import Path
-from typing import Any
-
-from sklearn.dummy import DummyClassifier
 
 from distbias.compare.choice import Choice
 from distbias.compare.findings import Findings
-from distbias.compare.stored import FileColumns, as_pandas_reads
+from distbias.compare.parsing import Parsing
 from distbias.errors import InputError
+from distbias.learners.estimators import TreeClassifier
 from distbias.pipeline import folder as output
+from distbias.tables import Table
 
 
 class ChosenModel:
-    def __init__(self, found: Findings, choice: Choice | None) -> None:
+    def __init__(self, found: Findings, choice: Choice | None, table: Table) -> None:
         domain = found.domain
-        self.estimator: Any
         if choice is None:
-            self.estimator = DummyClassifier().fit(domain.X, domain.y)
+            self.estimator = TreeClassifier(min_leaf=len(domain.y)).fit(domain.X, domain.y)  # one leaf
             self.words = f"always {found.majority}"
         else:
             self.estimator = found.fitted(choice.learner, choice.metric)
             self.words = self.estimator.describe(domain.classes, coverage=True)
-            (table,) = found.parameters.tables
-            self.estimator.columns_ = FileColumns(
-                **vars(self.estimator.columns_), missing=tuple(table.missing)
-            )
-        # Fitting on the names would sort them, and so could change which class the metric takes as positive.
-        self.estimator.classes_ = as_pandas_reads(domain.classes)
+        Parsing.of(table).give_to(self.estimator)
 
     def save(self, path: Path) -> None:
         output.write(path.parent, {path.name: pickle.dumps(self.estimator)})

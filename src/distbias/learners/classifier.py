@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from distbias.errors import InputError, as_input_errors, unknown
 from distbias.learners import SETTINGS
@@ -26,6 +26,9 @@ from distbias.metrics import Metric, get_metric
 class Classifier(ClassifierMixin, BaseEstimator):
     metric: str | Metric
     model_: Any
+    # A model from `compare --save` reads rows as its file was read, and its positive class may sort first.
+    parsing_: Any = None
+    positive_ = 1
     # For a model that was pickled without these.
     class_weight: Any = None
     as_paper = True
@@ -67,6 +70,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         seed = getattr(self, "random_state", 0)
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31)
+        if self.parsing_:
+            del self.parsing_, self.positive_
         X = self._table(X, reset=True)
         if y is None:
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
@@ -109,7 +114,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """The class of each row."""
         rows = self._rows(X)
-        return self.classes_[self.model_.predict(rows).astype(int)]
+        return self._positive_last(self.classes_)[self.model_.predict(rows).astype(int)]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """For each row, the probabilities of the two ``classes_``.
@@ -119,7 +124,21 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """
         rows = self._rows(X)
         positive = self.model_.probability(rows)
-        return np.c_[1 - positive, positive]
+        return np.column_stack(self._positive_last([1 - positive, positive]))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy. A model from ``compare --save`` reads `y` as it read its own, and skips rows with no class."""
+        if self.parsing_ is None:
+            return super().score(X, y, sample_weight)
+        positive = self.parsing_.is_positive(y)
+        predicted = self.model_.predict(self._rows(X))
+        check_consistent_length(predicted, positive, sample_weight)
+        known = ~np.isnan(positive)
+        weights = None if sample_weight is None else np.asarray(sample_weight)[known]
+        return float(np.average((predicted == positive)[known], weights=weights))
+
+    def _positive_last(self, pair: Any) -> Any:
+        return pair if self.positive_ else pair[::-1]
 
     def describe(self, classes: tuple[str, str] | None = None, coverage: bool = False) -> str:
         """The model in words. `classes` gives other names to the two of ``classes_``.
@@ -137,13 +156,16 @@ class Classifier(ClassifierMixin, BaseEstimator):
         names = self.classes_ if given is None else given
         if np.shape(names) != (2,):
             raise InputError(f"classes takes two names, for {self.classes_.tolist()}, and not {given!r}.")
-        return str(names[0]), str(names[1])
+        negative, positive = self._positive_last(list(names))
+        return str(negative), str(positive)
 
     def __str__(self) -> str:
         return self.describe(coverage=True) if hasattr(self, "model_") else repr(self)
 
     def _rows(self, X: Any) -> Rows:
         check_is_fitted(self, "model_")
+        if self.parsing_:
+            return self._encoded(self.parsing_.read_frame(X))
         return self._encoded(self._table(X, reset=False))
 
     def _encoded(self, X: pd.DataFrame | np.ndarray) -> Any:
@@ -173,6 +195,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
             return validate_data(
                 self, X, reset=reset, skip_check_array=bool(usable), dtype=None, ensure_all_finite=False
             )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if hasattr(state.get("columns_"), "upgrade"):
+            state["columns_"].upgrade(self)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -110,6 +110,10 @@ def _describe(name: str, values: pd.Series) -> Column:
 
 
 def _numbers(name: str, values: pd.Series) -> np.ndarray:
+    if values.dtype.kind in "mM":  # pandas would count them in its own units
+        raise InputError(
+            f"Column {name!r} held numbers when the model was fitted, and now holds {values.dtype}."
+        )
     try:
         return np.require(
             values.to_numpy(dtype=float, na_value=np.nan), requirements=["C", "W"]

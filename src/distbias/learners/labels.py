@@ -37,7 +37,7 @@ def label_codes(name: str, labels: Sequence[str], values: pd.Series) -> np.ndarr
     codes = [code_of.get(as_label(value), 0) for value in distinct]
     if not all(codes):
         meant = _codes_by_meaning(labels)
-        codes = [code or meant.get(_meaning(value), 0) for code, value in zip(codes, distinct, strict=True)]
+        codes = [code or meant.get(meaning(value), 0) for code, value in zip(codes, distinct, strict=True)]
     if codes and not any(codes) and _is_recoded(labels, distinct, len(values)):
         raise InputError(
             f"No value of column {name!r} is known. It held {list(labels[:4])} when the model was fitted, and now "
@@ -46,7 +46,7 @@ def label_codes(name: str, labels: Sequence[str], values: pd.Series) -> np.ndarr
     return np.array([*codes, 0])[places]
 
 
-def _meaning(value: object) -> float | str:
+def meaning(value: object) -> float | str:
     """What stays the same when another program reads a value: TRUE is True and 1, and " 01" is 1."""
     text = str(value).strip().casefold()
     try:
@@ -57,17 +57,17 @@ def _meaning(value: object) -> float | str:
 
 def _codes_by_meaning(labels: Sequence[str]) -> dict[float | str, int]:
     """None at all, if spelling alone tells two labels apart, as with AA and Aa."""
-    meanings = [_meaning(label) for label in labels]
+    meanings = [meaning(label) for label in labels]
     if len(set(meanings)) < len(labels):
         return {}
-    return {meaning: code for code, meaning in enumerate(meanings, start=1)}
+    return {each: code for code, each in enumerate(meanings, start=1)}
 
 
 def _is_recoded(labels: Sequence[str], values: list[object], rows: int) -> bool:
     """Whether values that are all unknown are the old ones in another form, and not just a few new labels."""
     if list(labels) == ["False", "True"]:
         return True
-    were_words = {type(_meaning(label)) for label in labels} == {str}
+    were_words = {type(meaning(label)) for label in labels} == {str}
     if were_words and not any(isinstance(value, str) for value in values):
         return True
     return 2 <= len(labels) <= len(values) < rows / 2

@@ -78,6 +78,10 @@ class Rule:
         if not self.size:
             return f"always {classes[self.then]}"
         condition = in_words(booleans, self.expression.literals)
+        if self.then == self.otherwise:
+            p, n, P, N = self.counts
+            surer = (p * N > n * P) == self.then
+            return f"always {classes[self.then]}, {'more' if surer else 'less'} surely if {condition}"
         return f"if {condition} then {classes[self.then]} else {classes[self.otherwise]}"
 
 

@@ -49,13 +49,16 @@ class RuleList:
         return np.argmax(holds, axis=0)
 
     def describe(self, booleans: Booleans, classes: tuple[str, str]) -> str:
+        if len(set(self.positive.tolist())) == 1:
+            right = self.p if self.positive[0] else self.n
+            return f"always {classes[int(self.positive[0])]} ({right.sum():.0f} of {(self.p + self.n).sum():.0f})"
         lines: list[str] = []
         for rule, p, n, positive in zip(self.rules, self.p, self.n, self.positive.tolist(), strict=True):
             outcome = f"{classes[positive]} ({p if positive else n:.0f} of {p + n:.0f})"
             if rule:
                 lines.append(f"{'else if' if lines else 'if'} {in_words(booleans, rule)} then {outcome}")
             else:
-                lines.append(f"{'else' if lines else 'always'} {outcome}")
+                lines.append(f"else {outcome}")
         return "\n".join(lines)
 
 

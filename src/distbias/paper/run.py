@@ -35,7 +35,8 @@ class Run(Studies):
             gc.freeze()  # the libraries never become garbage, and not scanning them saves most of a second
         super().__init__(parse(_given(namespace)))
         settings = self.parameters.settings()
-        alone = Path("runs", f"notebook-{digest_of(settings)[:8]}")
+        self.origin = digest_of(settings)[:8]
+        alone = Path("runs", f"notebook-{self.origin}")
         self.folder = Path(self.parameters.output or os.environ.get("DISTBIAS_OUTPUT") or alone)
         if (self.folder / "run.json").exists():
             raise InputError(
@@ -128,7 +129,8 @@ class Run(Studies):
         display({"text/markdown": f"```python\n{code}```", "text/plain": code}, raw=True)
 
     def _write(self, name: str, contents: Mapping[str, bytes | str]) -> None:
-        folder.write(self.folder, {f"figures/{name}.{suffix}": each for suffix, each in contents.items()})
+        files = {f"figures/{name}.{suffix}": each for suffix, each in contents.items()}
+        folder.write_for(self.folder, files, self.origin)
 
 
 def _given(namespace: Mapping[str, Any]) -> dict[str, Any]:

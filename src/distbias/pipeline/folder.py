@@ -66,6 +66,21 @@ def write(folder: Path, files: Mapping[str, bytes | str]) -> None:
         write_whole(folder / name, content)
 
 
+def write_for(folder: Path, files: Mapping[str, bytes | str], origin: str) -> None:
+    """For a notebook that runs alone, and so has no record. The ledger notes the digest of its parameters."""
+    entered = _entered(folder)
+    for name in files:
+        there = _line(f"{name} for ", _read(folder / name))
+        origins = {line.removeprefix(there) for line in entered if line.startswith(there)}
+        if origins and origin not in origins:
+            raise InputError(
+                f"{folder} holds {name} from a notebook with other parameters, and this would replace it. "
+                "Choose another output, or delete that file."
+            )
+    write(folder, files)
+    claim(folder, {f"{name} for {origin}": _read(folder / name) for name in files})
+
+
 def remove(folder: Path, names: Iterable[str]) -> None:
     """Delete those of these files that are ours."""
     claim(folder, {})  # what shows the others to be ours may be about to go

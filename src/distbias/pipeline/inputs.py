@@ -133,5 +133,5 @@ def _load(spec: TableSpec) -> tuple[Table, Domain]:
     table = load_table(spec.path, spec.target, spec.positive, spec.options)
     domain = as_domain(spec.name, (table.X, table.y))
     if domain.summary:
-        table.notes.add(FOUND, domain.summary)
+        table.reading.notes.add(FOUND, domain.summary)
     return table, replace(domain, classes=(table.negative, table.positive))

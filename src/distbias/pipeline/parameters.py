@@ -3,6 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Mapping
+from datetime import date
 from pathlib import Path
 from types import NoneType
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
@@ -13,6 +14,7 @@ from pydantic import (
     ConfigDict,
     Field,
     StrictBool,
+    StrictStr,
     ValidationError,
     create_model,
     model_validator,
@@ -29,6 +31,11 @@ from distbias.tables import ReadOptions
 T = TypeVar("T", bound=Learner)
 # Where our reading of the paper differs from the library's defaults.
 IN_THE_CHAPTERS = {"uncovered": "opposite", "pruning": "reduced_error", "confidence": 0.25}
+NAMING = ("target", "positive", "sheet", "group")
+QUOTE_IT = (
+    "it must be text, and papermill makes numbers, booleans and dates of what looks like them. "
+    "Pass it with -r in place of -p, or put it in quotes in YAML"
+)
 
 
 def _is_none(value: Any) -> bool:
@@ -57,11 +64,17 @@ def _number(value: Any) -> Any:
     return float(value) if isinstance(value, str) and re.fullmatch(r"[\d.]+[eE][-+]?\d+", value) else value
 
 
+def _text(value: Any) -> Any:
+    if isinstance(value, Path):
+        return str(value)
+    return "" if _is_none(value) else value
+
+
 Listed = BeforeValidator(as_list)
 OrNone = BeforeValidator(lambda value: None if _is_none(value) else value)
 Number = BeforeValidator(_number)
 Whole = Annotated[int, Number]
-Text = Annotated[str, BeforeValidator(lambda value: "" if _is_none(value) else str(value))]
+Text = Annotated[str, BeforeValidator(_text)]
 Names = Annotated[list[str], Listed]
 Metrics = Annotated[list[str], BeforeValidator(rejoined), Listed]
 Two = Annotated[list[float], Listed, Field(min_length=2, max_length=2)]
@@ -71,10 +84,10 @@ Share = Annotated[float, Number]
 class TableSpec(ReadOptions):
     """A user's table, as `file:target[:positive]` or as a mapping that may hold the reader's options too."""
 
-    path: str
+    path: StrictStr
     target: str
     positive: StrictBool | str | None = None
-    name: str = ""
+    name: StrictStr = ""
 
     @model_validator(mode="before")
     @classmethod
@@ -84,7 +97,9 @@ class TableSpec(ReadOptions):
             if not match:
                 raise ValueError("write a table as FILE:TARGET or FILE:TARGET:POSITIVE")
             value = dict(zip(("path", "target", "positive"), match.groups(), strict=True))
-        if isinstance(value, dict) and "path" in value and not value.get("name"):
+        if isinstance(value, dict) and any(isinstance(value.get(key), float | date) for key in NAMING):
+            raise ValueError(QUOTE_IT)
+        if isinstance(value, dict) and "path" in value and value.get("name") in (None, ""):
             value = value | {"name": Path(str(value["path"])).stem}
         return value
 
@@ -231,11 +246,8 @@ def _validate(given: Mapping[str, Any]) -> Parameters:
             raise unknown("table option", inner, TableSpec.model_fields) from None
         if first["type"] == "literal_error":
             raise unknown(name, first["input"], _choices(Parameters.model_fields[name].annotation)) from None
-        reason = (
-            f"it lacks {inner!r}"
-            if first["type"] == "missing"
-            else first["msg"].removeprefix("Value error, ")
-        )
+        reasons = {"missing": f"it lacks {inner!r}", "string_type": QUOTE_IT}
+        reason = reasons.get(first["type"], first["msg"].removeprefix("Value error, "))
         raise InputError(
             f"The parameter {name} cannot be {given[name]!r}: {reason[0].lower()}{reason[1:]}."
         ) from None
@@ -260,12 +272,11 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 
 class _Loader(yaml.SafeLoader):
-    """PyYAML would silently keep the last of two equal keys, and read 010 as 8 and 1:10 as 70."""
+    """Values stay text, as on the command line, so 1.10 is not 1.1. Of two equal keys, PyYAML would keep the last."""
 
     def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
-        if kind is yaml.ScalarNode and re.fullmatch(r"[-+]?(0[\d_]+|\d[\d_]*(:[\d.]+)+)", value):
-            return self.DEFAULT_SCALAR_TAG  # text, which a numeric parameter then reads in base ten
-        return super().resolve(kind, value, implicit)
+        tag = super().resolve(kind, value, implicit)
+        return self.DEFAULT_SCALAR_TAG if tag.endswith((":int", ":float", ":bool", ":timestamp")) else tag
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         keys = [key.value for key, _ in node.value]

@@ -49,9 +49,9 @@ def plan(path: Path, scheduler: str = "") -> tuple[list[str], list[Setting]]:
     for key in content:
         if key not in KEYS:
             raise unknown(f"key in {path.name}:", key, KEYS)
-    if content.get("format", FORMAT) != FORMAT:
+    if str(content.get("format", FORMAT)) != str(FORMAT):
         raise InputError(
-            f"{path.name} has format {content['format']!r}, and this version reads format {FORMAT}."
+            f"{path.name} has format {content['format']}, and this version reads format {FORMAT}."
         )
     fixed = content.get("parameters") or {}
     grid = content.get("grid")

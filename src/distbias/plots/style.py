@@ -1,9 +1,11 @@
 """One look for every figure."""
 
 import io
+from collections import Counter
 from collections.abc import Iterable
 from colorsys import hls_to_rgb
 from functools import cache
+from textwrap import fill
 from typing import Any
 
 import matplotlib as mpl
@@ -79,6 +81,13 @@ def short(text: str, most: int = 40) -> str:
     return text if len(text) <= most else f"{text[: most // 2]}…{text[most // 2 + 1 - most :]}"
 
 
+def short_but_distinct(names: Iterable[str], most: int = 40) -> dict[str, str]:
+    """Names that would become the same when shortened stay whole."""
+    shortened = {name: short(name, most) for name in names}
+    counts = Counter(shortened.values())
+    return {name: text if counts[text] == 1 else name for name, text in shortened.items()}
+
+
 class Figure(BaseFigure):
     """A figure that shows itself in a notebook without pyplot, which would show it a second time."""
 
@@ -120,7 +129,9 @@ def own_axes(axes: Any, width: float, height: float) -> Any:
 
 def name_rows(axes: Any, names: Iterable[str], most: int = 40) -> None:
     """Label the rows of a dot plot, first at the top."""
-    labels = [short(name, most) for name in names]
+    names = list(names)
+    shown = short_but_distinct(names, most)
+    labels = [shown[name] if len(shown[name]) <= most else fill(name, most) for name in names]
     axes.set_yticks(range(len(labels)), labels, parse_math=False)
     axes.set_ylim(len(labels) - 0.5, -0.5)
     for each in axes.get_shared_y_axes().get_siblings(axes):

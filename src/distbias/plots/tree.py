@@ -1,5 +1,6 @@
 """A drawing of a decision tree."""
 
+from dataclasses import replace
 from numbers import Integral
 from textwrap import fill
 from typing import NamedTuple
@@ -8,10 +9,11 @@ from matplotlib.axes import Axes
 from sklearn.utils.validation import check_is_fitted
 
 from distbias.errors import InputError
+from distbias.learners.booleans import Booleans, Column
 from distbias.learners.estimators import TreeClassifier
 from distbias.learners.nodes import LEAF
 from distbias.learners.tree import Tree
-from distbias.plots.style import CENTRED, GREY, note, own_axes, short
+from distbias.plots.style import CENTRED, GREY, note, own_axes, short_but_distinct
 
 DEPTH = 4
 MOST_ENDS = 200  # a figure with more would be over three metres high
@@ -50,14 +52,17 @@ def plot_tree(
     if max_depth is not None and not (isinstance(max_depth, Integral) and max_depth >= 0):
         raise InputError(f"max_depth is a whole number from 0, or None, not {max_depth!r}.")
     tree = model.model_
-    names = model.class_names(classes)
     layout = Layout(tree, max_depth)
-    axes = own_axes(ax, *layout.inches)
+    contents = _contents(model, layout, model.class_names(classes))
+    width, height = layout.inches
+    lines = [text.splitlines() for text, _ in contents.values()]
+    longest = max(len(line) for each in lines for line in each)
+    axes = own_axes(ax, width * max(1, longest / 20), height * max(1, max(map(len, lines)) / 3))
     for box in layout.boxes.values():
         if box.opened:
             _draw_branch(axes, box, layout.boxes[tree.child[box.node]], "yes")
             _draw_branch(axes, box, layout.boxes[tree.child[box.node] + 1], "no")
-        text, face = _content(model, box, names)
+        text, face = contents[box.node]
         frame = {"boxstyle": "round", "facecolor": face, "edgecolor": GREY}
         axes.text(box.depth, box.height, text, fontsize=8, bbox=frame, parse_math=False, **CENTRED)
     axes.set(xlim=(-0.5, layout.depth + 0.5), ylim=(layout.ends - 0.5, -0.5))
@@ -105,15 +110,34 @@ def _draw_branch(axes: Axes, parent: Box, child: Box, answer: str) -> None:
     note(axes, answer, (parent.depth + 0.42, child.height), (0, 2), ha="right", color=GREY, fontsize=8)
 
 
-def _content(model: TreeClassifier, box: Box, names: tuple[str, str]) -> tuple[str, str]:
-    """A box's text and its colour."""
+def _contents(model: TreeClassifier, layout: Layout, classes: tuple[str, str]) -> dict[int, tuple[str, str]]:
+    """Each box's text and its colour."""
     tree = model.model_
-    node = box.node
-    if box.opened:
-        question = short(tree.condition(node, model.booleans_), 46)
-        return fill(f"{question}?", 18), "white"
-    if tree.test[node] != LEAF:
-        return "more splits", "white"
-    positive = bool(tree.positive[node])
-    name = names[positive] if names[positive][:1].isalpha() else f"class {names[positive]}"
-    return f"{fill(short(name, 36), 20)}\n{tree.support(node)}", "#f8e6d8" if positive else "#e3eef7"
+    booleans = _with_short_names(model.booleans_)
+    shown = short_but_distinct(classes, 36)
+    contents = {}
+    for node, box in layout.boxes.items():
+        if box.opened:
+            contents[node] = _wrapped(f"{tree.condition(node, booleans)}?", 18), "white"
+        elif tree.test[node] != LEAF:
+            contents[node] = "more splits", "white"
+        else:
+            positive = bool(tree.positive[node])
+            name = shown[classes[positive]]
+            heading = _wrapped(name if name[:1].isalpha() else f"class {name}", 20)
+            contents[node] = f"{heading}\n{tree.support(node)}", "#f8e6d8" if positive else "#e3eef7"
+    return contents
+
+
+def _with_short_names(booleans: Booleans) -> Booleans:
+    """Only names and labels are shortened, so a condition keeps its sign and its threshold."""
+    names = short_but_distinct((column.name for column in booleans.columns), 40)
+    columns = [
+        Column(names[name], kind, tuple(short_but_distinct(labels, 30).values()))
+        for name, kind, labels in booleans.columns
+    ]
+    return replace(booleans, columns=columns)
+
+
+def _wrapped(text: str, width: int) -> str:
+    return fill(text, max(width, len(text) // 4))

@@ -37,11 +37,7 @@ MAYBE_SUMMARY = f"^(?:{TOTAL.pattern}|{STATISTIC.pattern})$|[^ -~]|^ | $|  "
 
 def read_classes(reading: Reading) -> pd.Categorical:
     """The class of each example. The rows that are none leave the reading's grid."""
-    totals = _totals(reading)
-    if totals.any():
-        reading.grid = reading.grid.only(~totals)
-    if not np.isin(reading.grid.rows, reading.grid.unsaved).any():  # they were all in titles and totals
-        reading.notes.withdraw(UNSAVED)
+    leave_out_totals(reading)
     classes = read_labels(reading, reading.target, _class_cells(reading))
     if len(classes.categories) < 2:
         found = f"only one class, {quoted(classes.categories)}" if len(classes.categories) else "no values"
@@ -55,6 +51,14 @@ def read_classes(reading: Reading) -> pd.Categorical:
         )
         reading.grid = reading.grid.only(classes.notna())
     return classes.dropna()
+
+
+def leave_out_totals(reading: Reading) -> None:
+    totals = _totals(reading)
+    if totals.any():
+        reading.grid = reading.grid.only(~totals)
+    if not np.isin(reading.grid.rows, reading.grid.unsaved).any():  # they were all in titles and totals
+        reading.notes.withdraw(UNSAVED)
 
 
 def _totals(reading: Reading) -> np.ndarray:
@@ -148,7 +152,7 @@ def _match(wanted: str | int | bool, labels: list[str]) -> str:
         [label for label in labels if label == text],
         [label for label in labels if words[label].replace(" ", "") == words[text].replace(" ", "")],
     ]
-    if text.casefold() in ("true", "yes", "false", "no"):
+    if text.casefold() in ("true", "yes", "y", "false", "no", "n"):
         named = YES if YES.fullmatch(text.casefold()) else NO
         tries.append([label for label in labels if named.fullmatch(words[label])])
     for found in tries:

@@ -19,7 +19,7 @@ from distbias.tables.identifiers import (
 )
 from distbias.tables.labels import read_labels, without_markers
 from distbias.tables.notes import Cause
-from distbias.tables.numeric import measurements, read_numbers
+from distbias.tables.numeric import measurements, read_numbers, without_codes
 from distbias.tables.options import check_limit, check_size
 from distbias.tables.reading import Reading
 from distbias.tables.times import are_times, read_times
@@ -34,7 +34,7 @@ Values: TypeAlias = np.ndarray | pd.Categorical
 
 
 class Features:
-    def __init__(self, reading: Reading, y: np.ndarray) -> None:
+    def __init__(self, reading: Reading, y: np.ndarray | None) -> None:
         self.reading = reading
         self.y = y
         self.index = index_columns(reading.grid)
@@ -85,7 +85,7 @@ class Features:
             return self._add_labels(name, cells)
         if reading.grid.columns[name].kind is Kind.TIMES or are_times(cells):
             if reading.is_wanted(name):
-                return self._add(name, read_times(name, cells))
+                return self._add(name, read_times(reading, name, cells))
             return self._leave_out(name, TIMES)
         values = read_numbers(reading, name, cells)
         if values is not None:
@@ -103,9 +103,7 @@ class Features:
         return self._leave_out(name, cause)
 
     def _add_numbers(self, name: str, values: np.ndarray) -> None:
-        if self.reading.options.missing:  # by value, so that -999 covers -999.0
-            codes = pd.to_numeric(self.reading.options.missing, errors="coerce")
-            values = np.where(np.isin(values, codes), np.nan, values)
+        values = without_codes(values, self.reading.options.missing, self.reading.forms[name].mark)
         if np.isnan(values).all():
             return self._leave_out(name, EMPTY)
         if not are_whole(values):

@@ -36,6 +36,7 @@ class Column:
     kind: Kind = Kind.UNKNOWN
     heading: str = ""
     decimal: str | None = None  # the mark, if the format says
+    unit: str = ""  # likewise
 
 
 @dataclass

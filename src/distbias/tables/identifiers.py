@@ -45,7 +45,7 @@ def text_identifies(cells: Cells, heading: str) -> Cause | None:
     return LIKELY if distinct > max(100, cells.size / 2) else None
 
 
-def numbers_identify(grid: Grid, name: str, values: np.ndarray, y: np.ndarray) -> Cause | None:
+def numbers_identify(grid: Grid, name: str, values: np.ndarray, y: np.ndarray | None) -> Cause | None:
     """Why these whole numbers are no feature, if they are none. In real doubt the user must say."""
     known = values[~np.isnan(values)]
     heading = grid.columns[name].heading
@@ -59,7 +59,7 @@ def numbers_identify(grid: Grid, name: str, values: np.ndarray, y: np.ndarray) -
     leads_unnamed = name == next(iter(grid.columns)) and not heading
     if leads_unnamed and (counts_rows or known.min() >= 10_000):
         return LIKELY
-    if counts_rows and not follows_order(y):
+    if counts_rows and (y is None or not follows_order(y)):
         return LIKELY
     if _are_serial(known):
         raise _in_doubt(name, "its whole numbers never repeat")

@@ -10,7 +10,7 @@ import pandas as pd
 from distbias.tables.cells import MARKERS, Cells
 from distbias.tables.notes import Cause, quoted
 from distbias.tables.options import check_limit
-from distbias.tables.reading import Reading
+from distbias.tables.reading import Form, Reading
 
 MERGED = Cause("Spellings of one word are one label: {}. --nominal keeps them apart.")
 APART = Cause("Short codes that differ only in case stay apart: {}. Respell them, or pass --nominal.", True)
@@ -31,6 +31,7 @@ ANSWERS = {"yes": "yes", "true": "yes", "1": "yes", "no": "no", "false": "no", "
 def read_labels(reading: Reading, name: str, cells: Cells) -> pd.Categorical:
     """The categories are in sorted order."""
     check_limit("labels in one column", len(cells.texts), f"Column {name!r}")
+    reading.forms[name] = Form(spellings=tuple(cells.texts))
     if not reading.is_as_written(name):
         cells = _merged(reading, name, cells)
     labels = sorted(cells.texts)

@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -13,17 +15,19 @@ from distbias.tables.cells import FEW, GAP_WORDS, MARKERS, Cells
 from distbias.tables.grid import Kind
 from distbias.tables.notes import Cause, quoted
 from distbias.tables.numbers import MONEY, Number, parse, shown_marks
-from distbias.tables.reading import Reading
+from distbias.tables.reading import Form, Reading
 
-AS_TEXT = Cause("Numbers that are stored as text are labels: {}. --numeric reads them as numbers.", True)
+AS_TEXT = Cause(
+    "Numbers that are stored as text are read as text: {}. --numeric reads them as numbers.", True
+)
 WITH_WORDS = Cause(
-    "Numbers with a word among them are labels: {}. --numeric or --nominal settles that.", True
+    "Numbers with a word among them are read as text: {}. --numeric or --nominal settles that.", True
 )
 MIXED_UNITS = Cause("Numbers in several units are read as text: {}. Use one unit, or --nominal.", True)
 AS_MISSING = Cause("Among numbers, these are read as missing: {}. --missing or --nominal settles that.", True)
 SAME_NUMBER = Cause("These are read as one number: {}. --nominal keeps them apart, as labels.", True)
 POINT = Cause("A point is read as the decimal mark, and not as thousands: {}. --decimal settles that.", True)
-TOO_LONG = Cause("Whole numbers that are too long to tell apart as numbers are labels: {}.")
+TOO_LONG = Cause("Whole numbers that are too long to tell apart as numbers are read as text: {}.")
 UNITS = Cause("Read without their unit: {}.")
 EXACT = 2**53  # up to here, a float holds every whole number
 Numbers = dict[str, Number]
@@ -37,14 +41,17 @@ def measurements(reading: Reading, name: str) -> np.ndarray | None:
     if not may_be_numeric or len(set(top)) < max(50, 0.8 * len(top)):
         return None
     given = column.decimal or reading.options.decimal
-    marks = {given} if given else set(shown_marks(top[:5])) or reading.habits.marks
+    marks = {given} if given else set(shown_marks(top[:5])) or reading.marks(name)
     cells = column.cells
     if marks != {"."} and pc.any(pc.match_substring(cells, ".")).as_py():
         return None
     if marks == {","}:
         cells = pc.replace_substring(cells, ",", ".")
     values = as_floats(cells)
-    return None if values is None else np.require(values, requirements=["WRITEABLE"])
+    if values is None:
+        return None
+    reading.forms[name] = Form(frozenset([column.unit]), min(marks) if len(marks) == 1 else "")
+    return np.require(values, requirements=["WRITEABLE"])
 
 
 def as_floats(cells: pa.ChunkedArray) -> np.ndarray | None:
@@ -68,19 +75,21 @@ def _cast(cells: pa.ChunkedArray) -> np.ndarray | None:
 
 def read_numbers(reading: Reading, name: str, cells: Cells) -> np.ndarray | None:
     """Each row's value, or None if the column holds labels."""
+    column = reading.grid.columns[name]
+    kind = Kind.NUMERIC if name in reading.known else column.kind
     known = cells.without(GAP_WORDS)
     numbers = {text: number for text in known.texts if (number := parse(text))}
     numbers = _with_one_unit(reading, name, numbers)
-    if not numbers and name not in reading.numeric and reading.grid.columns[name].kind is not Kind.NUMERIC:
+    if not numbers and name not in reading.numeric and kind is not Kind.NUMERIC:
         return None
     if 2 * len(numbers) >= len(known.texts):
         _check_finite(name, known, numbers)
-    if name not in reading.numeric and not _is_numeric(reading, name, known, numbers):
+    if name not in reading.numeric and not _is_numeric(reading, name, kind, known, numbers):
         return None
     _check_signs(name, known, numbers)
     mark = _decimal_mark(reading, name, known, numbers)
     values = {text: number.value(mark) for text, number in numbers.items()}
-    if name not in reading.numeric:
+    if name not in reading.numeric and name not in reading.known:
         if _are_too_long(values):
             reading.notes.add(TOO_LONG, repr(name))
             return None
@@ -88,19 +97,31 @@ def read_numbers(reading: Reading, name: str, cells: Cells) -> np.ndarray | None
         odd = cells.only(lambda text: text.casefold() in GAP_WORDS - MARKERS)
         if odd.texts:
             reading.notes.add(AS_MISSING, f"{name!r} ({odd.first()})")
+    units = {number.unit for number in numbers.values()}
+    if any(units):
+        reading.notes.add(UNITS, f"{name!r} ({max(units)})")
+    grouped = mark == "," and any("." in text for text in numbers)
+    reading.forms[name] = Form(frozenset(_singular(unit) or column.unit for unit in units), mark, grouped)
     return cells.spread((values.get(text, np.nan) for text in cells.texts), np.nan)
+
+
+def without_codes(values: np.ndarray, missing: Iterable[str], mark: str) -> np.ndarray:
+    """By value, so that -999 covers -999.0."""
+    codes = pd.to_numeric([text.replace(mark or ".", ".") for text in missing], errors="coerce")
+    return np.where(np.isin(values, codes), np.nan, values) if len(codes) else values
+
+
+def _singular(unit: str) -> str:
+    return unit.lower().removesuffix("s") if len(unit) > 2 else unit  # mW is no MW
 
 
 def _with_one_unit(reading: Reading, name: str, numbers: Numbers) -> Numbers:
     """Letters after a number are a unit if most numbers have the same. Otherwise they make it a word."""
     worded = {text: number.unit for text, number in numbers.items() if number.has_a_word}
-    units = {
-        unit.lower().removesuffix("s") if len(unit) > 2 else unit for unit in worded.values()
-    }  # mW is no MW
+    units = set(map(_singular, worded.values()))
     usual = len(worded) >= max(2, len(numbers) / 2)
     stages = len(numbers) <= FEW and all(re.fullmatch("[0-9]+[A-Za-z]", text) for text in worded)  # 1a and 2a
-    if usual and len(units) == 1 and not stages:
-        reading.notes.add(UNITS, f"{name!r} ({next(iter(worded.values()))})")
+    if (usual and len(units) == 1 and not stages) or units & reading.known.get(name, Form()).units:
         return numbers
     if usual and len(units) <= 3 and len(numbers) > FEW:
         reading.notes.add(MIXED_UNITS, f"{name!r} ({quoted(sorted(units))})")
@@ -108,8 +129,7 @@ def _with_one_unit(reading: Reading, name: str, numbers: Numbers) -> Numbers:
     return {text: number for text, number in numbers.items() if text not in worded}
 
 
-def _is_numeric(reading: Reading, name: str, cells: Cells, numbers: Numbers) -> bool:
-    kind = reading.grid.columns[name].kind
+def _is_numeric(reading: Reading, name: str, kind: Kind, cells: Cells, numbers: Numbers) -> bool:
     words = cells.only(lambda text: text not in numbers)
     if kind is Kind.TEXT:
         if not words.texts:
@@ -189,12 +209,12 @@ def _usual_mark(reading: Reading, name: str, cells: Cells, numbers: Numbers) -> 
     """For a column of only such values as 1,234 and 5, whose mark could set off decimals or thousands."""
     marked = {text for text, number in numbers.items() if re.search("[.,]", number.digits)}
     if not marked:
-        return "."
-    if len(reading.habits.marks) == 1:
-        return min(reading.habits.marks)
+        return ""
+    if len(reading.marks(name)) == 1:
+        return min(reading.marks(name))
     example = cells.first(marked.__contains__)
     money = any(re.fullmatch(MONEY, number.unit) for number in numbers.values())
-    if reading.habits.marks or reading.habits.semicolons or money or "," in "".join(marked):
+    if reading.marks(name) or reading.habits.semicolons or money or "," in "".join(marked):
         raise InputError(
             f"Column {name!r} has {example}, whose mark could set off decimals or thousands. "
             "Name the decimal mark with --decimal '.' or --decimal ','."

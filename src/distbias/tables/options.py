@@ -33,7 +33,7 @@ def check_size(rows: int = 0, columns: int = 0) -> None:
 class ReadOptions(BaseModel):
     """How to read a table. Every default means "work it out"."""
 
-    # YAML turns `sheet: 2024` and `missing: [-999]` into numbers.
+    # As in sheet=2 and missing=[-999].
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
     header: bool | None = Field(default=None, description="Whether the first row names the columns.")

@@ -22,7 +22,8 @@ def read_parquet(data: bytes, notes: Notes) -> Grid:
     columns = []
     for field, values in zip(table.schema, table.columns, strict=True):
         cells, kind = _as_text(field, values)
-        columns.append(Column(cells, Kind.UNUSED if field.name in index else kind, field.name, decimal="."))
+        unit = "s" if types.is_duration(field.type) else ""
+        columns.append(Column(cells, Kind.UNUSED if field.name in index else kind, field.name, ".", unit))
     return Grid.of(columns, np.arange(len(table)) + 1, notes)
 
 

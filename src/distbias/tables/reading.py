@@ -1,6 +1,8 @@
 """A grid together with what the user has said of its columns."""
 
+import json
 from functools import cached_property
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,12 +15,29 @@ from distbias.tables.notes import Notes, quoted
 from distbias.tables.options import ReadOptions
 
 
+class Form(NamedTuple):
+    """How a column was written, so that new rows can be read alike. Stored models hold it."""
+
+    units: frozenset[str] = frozenset()  # "" is none. Those of times are "date", "0:00" and "0:00:00"
+    mark: str = ""  # the decimal one, if its text showed that
+    grouped: bool = False  # whether points set off thousands
+    day_first: bool | None = None
+    spellings: tuple[str, ...] = ()  # of its labels
+
+
+def as_attribute(forms: dict[str, Form]) -> str:
+    """Each numeric column's mark and units, as one text, since pandas copies a frame's attributes at every step."""
+    return json.dumps({name: [form.mark, *sorted(form.units)] for name, form in forms.items() if form.units})
+
+
 class Reading:
-    def __init__(self, grid: Grid, target: str | int, options: ReadOptions, notes: Notes) -> None:
+    def __init__(self, grid: Grid, target: str | int | None, options: ReadOptions, notes: Notes) -> None:
         self.grid = grid
         self.options = options
         self.notes = notes
-        self.target = grid.find(target)
+        self.forms: dict[str, Form] = {}  # of the columns that have been read
+        self.known: dict[str, Form] = {}  # the numeric ones that a model was fitted on
+        self.target = "" if target is None else grid.find(target)
         self.group = None if options.group is None else grid.find(options.group)
         self.nominal = set(map(grid.find, options.nominal))
         self.numeric = set(map(grid.find, options.numeric))
@@ -36,6 +55,10 @@ class Reading:
     @cached_property
     def habits(self) -> Habits:
         return Habits.of(self.grid, skipped=self.nominal | self.drop)
+
+    def marks(self, name: str) -> set[str]:
+        """The decimal marks that a column may have, if it shows none itself."""
+        return self.habits.marks | set(self.known.get(name, Form()).mark)
 
     def is_wanted(self, name: str) -> bool:
         """Whether the user has said that it is a feature."""

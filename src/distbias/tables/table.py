@@ -19,7 +19,7 @@ from distbias.tables.formats import read_grid
 from distbias.tables.notes import Cause, Notes, quoted
 from distbias.tables.numeric import as_floats
 from distbias.tables.options import ReadOptions
-from distbias.tables.reading import Reading
+from distbias.tables.reading import Reading, as_attribute
 from distbias.tables.workbook import UNSAVED
 from distbias.words import counted
 
@@ -41,18 +41,25 @@ class Table:
     file: str
     X: pd.DataFrame
     y: pd.Series
-    positive: str
-    negative: str
-    notes: Notes
+    classes: list[str]  # the positive one is last
+    reading: Reading
+
+    @property
+    def positive(self) -> str:
+        return self.classes[-1]
+
+    @property
+    def negative(self) -> str:
+        return " or ".join(self.classes[:-1]) if len(self.classes) <= 4 else f"not {self.positive}"
 
     @property
     def warnings(self) -> list[str]:
-        return self.notes.warnings()
+        return self.reading.notes.warnings()
 
     def facts(self) -> list[str]:
         """Its size, its classes, and what was left out or merged beyond doubt."""
         size = f"{self.file}: {counted(len(self.X), 'row')}, {counted(self.X.shape[1], 'feature')}."
-        return [size, *self.notes.facts()]
+        return [size, *self.reading.notes.facts()]
 
     def summary(self) -> str:
         """What was read and what was left out, as lines of plain text."""
@@ -63,7 +70,7 @@ class Table:
 
 def load_table(
     path: str | PathLike[str],
-    target: str | int,
+    target: str | int | None,
     positive: str | int | bool | None = None,
     options: ReadOptions = WORK_IT_OUT,
 ) -> Table:
@@ -71,7 +78,7 @@ def load_table(
     path = Path(path).expanduser()
     notes = Notes()
     try:
-        grid = read_grid(path, target, options, notes)
+        grid = read_grid(path, "last" if target is None else target, options, notes)
         return _table(path.name, Reading(grid, target, options, notes), positive)
     except InputError as error:
         if UNSAVED in notes.cases:  # which may well be why
@@ -80,43 +87,46 @@ def load_table(
 
 
 def _table(file: str, reading: Reading, wanted: str | int | bool | None) -> Table:
+    y, classes = _class_column(reading, wanted) if reading.target else (None, [])
+    features = Features(reading, None if y is None else y.to_numpy())
+    features.read()
+    if not features.used:
+        reasons = [*reading.notes.facts(), *reading.notes.warnings()]
+        raise InputError(" ".join(["The table has no features.", *reasons]))
+    X = pd.DataFrame(features.used, copy=len(features.used) > 100)  # pandas warns of many blocks
+    X.attrs["forms"] = as_attribute(reading.forms)
+    if reading.group:
+        _check_complete(reading, reading.group)
+    subjects = reading.group or _find_subjects(features, X)
+    for part in [X] if y is None else [X, y]:
+        if subjects:
+            part.attrs["subjects"] = subjects
+        if subjects and (reading.group or subjects in features.left_out):
+            part.index = _subjects(reading, subjects)
+        if reading.keep:
+            part.attrs["keep"] = sorted(reading.keep)
+    reading.grid = reading.grid.only(np.array([]))  # the text takes more room than the table
+    return Table(file, X, y, classes, reading)
+
+
+def _class_column(reading: Reading, wanted: str | int | bool | None) -> tuple[pd.Series, list[str]]:
     classes = read_classes(reading)
     positive = choose_positive(reading, classes, wanted)
     negatives = [label for label in classes.categories if label != positive]
-    y = np.asarray(classes == positive)
+    y = pd.Series(classes == positive, name=reading.target)
+    y.attrs["positive"] = positive
     reading.notes.add(
         CLASS,
         f"{reading.target!r}: {positive!r} is positive ({counted(y.sum(), 'row')}), "
         f"against {quoted(negatives)} ({counted((~y).sum(), 'row')})",
     )
-    features = Features(reading, y)
-    features.read()
-    if not features.used:
-        reasons = [*reading.notes.facts(), *reading.notes.warnings()]
-        raise InputError(" ".join([f"The table has no features besides {reading.target!r}.", *reasons]))
-    X = pd.DataFrame(features.used, copy=len(features.used) > 100)  # pandas warns of many blocks
-    labelled = pd.Series(y, name=reading.target)
-    if reading.group:
-        _check_complete(reading, reading.group)
-    subjects = reading.group or _find_subjects(features, X)
-    if subjects:
-        X.attrs["subjects"] = labelled.attrs["subjects"] = subjects
-    if subjects and (reading.group or subjects in features.left_out):
-        X.index = labelled.index = _subjects(reading, subjects)
-    if reading.keep:
-        X.attrs["keep"] = labelled.attrs["keep"] = sorted(reading.keep)
-    return Table(
-        file,
-        X=X,
-        y=labelled,
-        positive=positive,
-        negative=" or ".join(negatives) if len(negatives) <= 3 else f"not {positive}",
-        notes=reading.notes,
-    )
+    return y, [*negatives, positive]
 
 
 def _find_subjects(features: Features, X: pd.DataFrame) -> str | None:
     reading = features.reading
+    if features.y is None:
+        return None
     suspects = [name for name, values in features.used.items() if _could_be_subjects(name, values)]
     left_out = pd.DataFrame({name: _roughly(reading, name) for name in features.left_out})
     found = subject_columns(X, features.y, left_out, [name for name in suspects if name not in reading.keep])
@@ -171,8 +181,13 @@ def _describe(values: Values) -> str:
 
 
 def read_table(
-    path: str | PathLike[str], target: str | int, positive: str | int | bool | None = None, **options: Any
-) -> tuple[pd.DataFrame, pd.Series]:
+    path: str | PathLike[str],
+    target: str | int | None = None,
+    positive: str | int | bool | None = None,
+    *,
+    like: Any = None,
+    **options: Any,
+) -> tuple[pd.DataFrame, pd.Series | None]:
     """Read a table of examples from a CSV, TSV, whitespace-separated, xlsx, ARFF or Parquet file.
 
     The format, the header and the kind of each column are worked out from the content. An account of what
@@ -183,11 +198,13 @@ def read_table(
     ----------
     path : str or path-like
         The file.
-    target : str or int
-        The class column: its name, its number from 1, ``"first"`` or ``"last"``.
+    target : str or int, optional
+        The class column: its name, its number from 1, ``"first"`` or ``"last"``. Leave it out for rows that have none.
     positive : str, int or bool, optional
         The positive class; all others are negative. Needed with more than two classes. Of two, the default
         is the one named like "yes", or the one not named like "no", or else the rarer.
+    like : a model from ``distbias compare --save``, optional
+        Read just its columns, each as its training rows were read. `y` then has that model's ``classes_``.
     **options
         ``header``, ``sep``, ``decimal``, ``encoding``, ``sheet``, ``missing``, ``nominal``, ``numeric``,
         ``drop``, ``keep`` and ``group``, as `ReadOptions` describes them. Messages write them as flags: ``--decimal``.
@@ -199,7 +216,7 @@ def read_table(
         The column that ``group`` names is the index, and so is a column of subjects that was left out.
         `benchmark` and `compare_classifiers` then keep each subject's rows in one fold.
     y : pandas.Series of bool
-        True in the positive rows.
+        True in the positive rows. Without a target it is None.
 
     Raises
     ------
@@ -216,6 +233,12 @@ def read_table(
     >>> X["rate"].tolist(), y.tolist()
     ([2.5, 4.75, nan], [True, False, True])
     """
+    if like is not None:
+        if not getattr(like, "parsing_", None) or positive is not None:
+            raise InputError(
+                "`like` takes a model from `distbias compare --save`, which knows its positive class."
+            )
+        return like.parsing_.read_file(Path(path).expanduser(), target, ReadOptions.checked(**options))
     table = load_table(path, target, positive, ReadOptions.checked(**options))
     summary = table.summary()
     logger.info("%s", summary)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from distbias.errors import InputError
 from distbias.tables.cells import FEW, GAP_WORDS, Cells
+from distbias.tables.reading import Form, Reading
 
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 EITHER_ORDER = r"([0-3]?\d)[-/.] ?([0-3]?\d)[-/.] ?\d\d(?:\d\d)?"
@@ -31,20 +32,24 @@ def are_times(cells: Cells) -> bool:
     return spelt_out or len(texts) > min(FEW, cells.size / 2)
 
 
-def read_times(name: str, cells: Cells) -> np.ndarray:
+def read_times(reading: Reading, name: str, cells: Cells) -> np.ndarray:
     """Days since 1970; or, for times alone, a count of their last field: 3:01 is 181."""
     cells = cells.without(GAP_WORDS)
     clocks = list(filter(None, map(TIME.fullmatch, cells.texts)))
     if len(clocks) == len(cells.texts):
+        reading.forms[name] = Form(frozenset("0" + ":00" * clock[1].count(":") for clock in clocks))
         return cells.spread(map(_count, clocks), np.nan)
+    day_first = reading.known.get(name, Form()).day_first
     dates = pd.to_datetime(cells.texts, format="ISO8601", utc=True, errors="coerce")
     if dates.hasnans:
+        day_first = _day_first(name, cells, day_first)
         dates = pd.to_datetime(
-            cells.texts, format="mixed", dayfirst=_day_first(name, cells), utc=True, errors="coerce"
+            cells.texts, format="mixed", dayfirst=bool(day_first), utc=True, errors="coerce"
         )
     if dates.hasnans:
         wrong = cells.first(cells.texts[dates.isna().argmax()].__eq__)
         raise InputError(f"Column {name!r} holds dates, but also {wrong}. Name that value with --missing.")
+    reading.forms[name] = Form(frozenset(["date"]), day_first=day_first)
     return cells.spread((dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1), np.nan)
 
 
@@ -57,12 +62,14 @@ def _count(clock: re.Match[str]) -> float:
     return first + float((clock[2] or "0").replace(",", "."))
 
 
-def _day_first(name: str, cells: Cells) -> bool:
+def _day_first(name: str, cells: Cells, known: bool | None) -> bool | None:
     date = re.compile(rf"(?<!\d){EITHER_ORDER}")
     matches = list(filter(None, map(date.search, cells.texts)))
     day_first = any(int(match[1]) > 12 for match in matches)
     month_first = any(int(match[2]) > 12 for match in matches)
-    if matches and day_first == month_first:
+    if not matches or (known is not None and not day_first and not month_first):
+        return known
+    if day_first == month_first:
         raise InputError(
             f"Column {name!r} has dates such as {matches[0][0]!r}, which do not show whether the day or the month "
             "comes first. Write them as 2024-01-31, or read them as labels with --nominal."
