@@ -244,7 +244,7 @@ def _validate(given: Mapping[str, Any]) -> Parameters:
         inner = first["loc"][-1]
         if first["type"] == "extra_forbidden":
             raise unknown("table option", inner, TableSpec.model_fields) from None
-        if first["type"] == "literal_error":
+        if first["type"] == "literal_error" and name != "tables":
             raise unknown(name, first["input"], _choices(Parameters.model_fields[name].annotation)) from None
         reasons = {"missing": f"it lacks {inner!r}", "string_type": QUOTE_IT}
         reason = reasons.get(first["type"], first["msg"].removeprefix("Value error, "))

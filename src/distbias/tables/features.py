@@ -106,9 +106,7 @@ class Features:
         values = without_codes(values, self.reading.options.missing, self.reading.forms[name].mark)
         if np.isnan(values).all():
             return self._leave_out(name, EMPTY)
-        if not are_whole(values):
-            return self._add(name, values)
-        if not self.reading.is_wanted(name):
+        if are_whole(values) and not self.reading.is_wanted(name):
             if name in self.index and is_index(name, values[~np.isnan(values)]):
                 return self._leave_out(name, INDEX)
             cause = numbers_identify(self.reading.grid, name, values, self.y)

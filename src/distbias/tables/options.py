@@ -1,9 +1,9 @@
 """What a user can tell the reader, and how large a table may be."""
 
 import codecs
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from distbias.errors import InputError, unknown
 
@@ -31,24 +31,22 @@ def check_size(rows: int = 0, columns: int = 0) -> None:
 
 
 class ReadOptions(BaseModel):
-    """How to read a table. Every default means "work it out"."""
+    """How to read a table. Every default means "work it out". docs/tables.md describes the options."""
 
     # As in sheet=2 and missing=[-999].
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
-    header: bool | None = Field(default=None, description="Whether the first row names the columns.")
-    sep: str | None = Field(default=None, description="The separator: one character, 'tab' or 'space'.")
-    decimal: str | None = Field(default=None, description="The decimal mark: '.' or ','.")
-    encoding: str | None = Field(default=None, description="The text encoding, such as cp1250 or shift_jis.")
-    sheet: str | None = Field(default=None, description="A workbook's sheet, by name or number from 1.")
-    missing: list[str] = Field(default=[], description="Further values that mean missing, such as -999.")
-    nominal: list[str] = Field(default=[], description="Columns to read as labels, exactly as written.")
-    numeric: list[str] = Field(default=[], description="Columns to read as numbers; other text is missing.")
-    drop: list[str] = Field(default=[], description="Columns to leave out.")
-    keep: list[str] = Field(
-        default=[], description="Columns to keep that look like identifiers, subjects or dates."
-    )
-    group: str | None = Field(default=None, description="The column that names each row's subject.")
+    header: bool | None = None
+    sep: str | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    missing: list[str] = []
+    nominal: list[str] = []
+    numeric: list[str] = []
+    drop: list[str] = []
+    keep: list[str] = []
+    group: str | None = None
 
     @classmethod
     def checked(cls, **options: Any) -> "ReadOptions":
@@ -79,13 +77,6 @@ class ReadOptions(BaseModel):
         value = {**SEPARATORS, r"\t": "\t", "whitespace": " "}.get(value.lower(), value)
         if len(value) != 1 or value in '"\r\n':
             raise ValueError("Give one character, 'tab' or 'space'")
-        return value
-
-    @field_validator("decimal")
-    @classmethod
-    def _point_or_comma(cls, value: str | None) -> str | None:
-        if value not in (None, ".", ","):
-            raise ValueError("Give '.' or ','")
         return value
 
     @field_validator("encoding")
