@@ -1,5 +1,6 @@
 """CSV and its kin. Arrow splits the text into cells, and reads none of them."""
 
+import io
 import re
 from collections import Counter, defaultdict
 
@@ -115,6 +116,22 @@ def _split(text: str, sep: str, quote: str, width: int) -> tuple[pa.Table, np.nd
     return by_length.take(np.argsort(np.argsort(lengths, kind="stable"))), lengths
 
 
+class _Encoder(io.RawIOBase):
+    """Text as UTF-8, a block at a time. To encode it all at once takes half as long as to parse it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.place = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int = -1) -> bytes:
+        start = self.place
+        self.place += size // 4  # a character takes up to four bytes
+        return self.text[start : self.place].encode()
+
+
 def _parse(
     text: str, sep: str, quote: str, width: int, threads: bool
 ) -> tuple[pa.Table, list[csv.InvalidRow]]:
@@ -127,7 +144,7 @@ def _parse(
     names = [str(j) for j in range(width)]
     try:
         table = csv.read_csv(
-            pa.py_buffer(text.encode()),
+            _Encoder(text),
             csv.ReadOptions(column_names=names, use_threads=threads, block_size=2**23),
             csv.ParseOptions(
                 delimiter=sep,

@@ -207,7 +207,8 @@ def read_table(
         Read just its columns, each as its training rows were read. `y` then has that model's ``classes_``.
     **options
         ``header``, ``sep``, ``decimal``, ``encoding``, ``sheet``, ``missing``, ``nominal``, ``numeric``,
-        ``drop``, ``keep`` and ``group``, as the guide to reading tables describes them. Messages write them as flags: ``--decimal``.
+        ``drop``, ``keep`` and ``group``, as the guide to reading tables describes them.
+        Messages write them as flags: ``--decimal``.
 
     Returns
     -------
