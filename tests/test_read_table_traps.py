@@ -432,8 +432,9 @@ IMPORT_IDS = ",".join(f'"{{""ImportId"":""QID{number}""}}"' for number in (1, 2,
     "further", [QUESTIONS, QUESTIONS + IMPORT_IDS, "Open-Ended Response,Response,Response\n"]
 )
 @pytest.mark.parametrize("target", ["Q3", "last"])
-def test_a_survey_is_read_as_its_responses(read, further, target):
-    X, y, _ = read("Q1,Q2,Q3\n" + further + ANSWERS, target)
+@pytest.mark.parametrize("end", ["\n", ",\n"])
+def test_a_survey_is_read_as_its_responses(read, further, target, end):
+    X, y, _ = read(("Q1,Q2,Q3\n" + further + ANSWERS).replace("\n", end), target)
     assert (list(X), X["Q1"].tolist(), y.tolist()) == (["Q1", "Q2"], AGES, [True, False] * 12)
 
 

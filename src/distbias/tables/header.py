@@ -117,7 +117,8 @@ def joined(names: Row, lower: Row) -> Row:
     wide = ""
     for j, (name, below) in enumerate(zip(names, lower, strict=False)):
         wide = name or wide
-        spans = not name or names.count(name) > 1 or names[j + 1 : j + 2] == [""]
+        covers_next = names[j + 1 : j + 2] == [""] and any(lower[j + 1 : j + 2])
+        spans = not name or names.count(name) > 1 or covers_next
         headings.append(f"{wide} {below}".strip() if spans and below not in ("", name) else name)
     return headings
 
