@@ -318,6 +318,12 @@ def test_text_that_papermill_has_converted_is_refused(given):
         parse(given)
 
 
+def test_null_is_a_missing_value_too():
+    tables = "[{path: a, target: y, missing: [NA, null], sep: null}, {path: b, target: y, missing: NULL}]"
+    first, second = parse({"tables": tables}).tables
+    assert (first.missing, first.sep, second.missing) == (["NA", "null"], None, ["NULL"])
+
+
 def test_a_lone_notebook_replaces_only_what_the_same_parameters_wrote(tmp_path):
     def save(name, value, **parameters):
         Run({"output": tmp_path, **parameters}).save(name, pd.DataFrame({"value": [value]}))

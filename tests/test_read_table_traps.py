@@ -439,12 +439,12 @@ def test_a_survey_is_read_as_its_responses(read, further, target, end):
 
 
 def test_a_survey_with_a_column_for_each_box_to_tick(read):
-    header = "Respondent ID,Which do you own?,,paid\n,Car,Bike,Response\n"
+    header = "Respondent ID,Which do you own?,,paid\n,Car,2024,Response\n"
     body = "".join(
-        f"{11800 + i},{'Car' * (i % 2)},{'Bike' * (i % 3 > 0)},{BASE['paid'][i]}\n" for i in range(ROWS)
+        f"{11800 + i},{'Car' * (i % 2)},{'2024' * (i % 3 > 0)},{BASE['paid'][i]}\n" for i in range(ROWS)
     )
     X, _, _ = read(header + body)
-    assert (list(X), len(X)) == (["Which do you own? Car", "Which do you own? Bike"], ROWS)
+    assert (list(X), len(X)) == (["Which do you own? Car", "Which do you own? 2024"], ROWS)
 
 
 def test_a_first_example_with_a_word_among_numbers_is_no_header(read):
@@ -495,7 +495,7 @@ def test_other_names_are_none(read, name):
     assert name in read(BASE.assign(**{name: 700 + np.arange(ROWS) ** 2}))[0]
 
 
-@pytest.mark.parametrize("cell", ["XFD1048576", "A1048576", "XFD1", "XFD7", "ZZ500"])
+@pytest.mark.parametrize("cell", ["XFD1048576", "A1048576", "XFD1", "XFD7", "ZZZ5000"])
 @pytest.mark.parametrize("value", ["note", None])
 def test_a_stray_cell_is_no_part_of_the_table(read, cell, value):
     made = book([list(BASE), *BASE.to_numpy().tolist()])
@@ -504,6 +504,11 @@ def test_a_stray_cell_is_no_part_of_the_table(read, cell, value):
     X, y, said = read(made)
     assert (list(X), X["age"].tolist(), len(y), said) == (["age"], AGES, ROWS, "")
     assert ("far from the table: 'note'" in X.attrs["summary"]) == bool(value)
+
+
+def test_a_workbooks_durations_are_seconds(read):
+    rows = [[timedelta(hours=age), paid] for age, paid in BASE.to_numpy()]
+    assert read(book([list(BASE), *rows]))[0]["age"].tolist() == [3600 * age for age in AGES]
 
 
 def test_the_summary_names_a_unit_only_if_it_was_taken_off(read):

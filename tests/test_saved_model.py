@@ -62,7 +62,8 @@ def test_scikit_learns_scorers_take_it(save, learner, positive, negative):
         assert get_scorer(score)(model, *db.read_table("t.csv", "y", like=model)) == 1
     assert -get_scorer("neg_log_loss")(model, table, table["y"]) < 0.2
     for label in (positive, negative):
-        assert model.score(*db.read_table("t.csv", "y", label)) == 1
+        X, y = db.read_table("t.csv", "y", label)
+        assert model.score(X, y) == model.score(X, y.astype(int)) == 1
 
 
 def test_its_words_and_its_drawing_name_the_right_class(save):
@@ -193,22 +194,23 @@ def test_a_point_between_thousands_is_never_taken_for_a_decimal_mark(save):
         pd.read_csv(io.StringIO(new), sep=";"),
         db.read_table(file_of(new.replace(";", "\t")))[0],
     ):
-        with pytest.raises(db.InputError, match=r"a point set off thousands.*like=model"):
+        with pytest.raises(db.InputError, match=r"a point sets off thousands.*like=model"):
             model.predict(guessed)
 
 
 @pytest.mark.parametrize(
     "way, value, message",
     [
-        ("a unit", "85 lb", "'85 lb' in row 0"),
+        ("a unit", "85 lb", "now has the unit 'lb'"),
         ("a unit", pd.Timedelta(5, "s"), "had the unit 'kg'.*now has the unit 's'"),
         ("money", "€5", "now has the unit '€'"),
-        ("a percentage", 0.7, "could be shares"),
+        ("a percentage", 1.2, "could be shares"),
         ("a percentage", "0.7", "now has no unit"),
         ("dates", 20240131, "held dates or times"),
         ("times", "03:01:00", "had the unit '0:00'"),
         ("a debt", pd.Timestamp("2024-01-01"), "holds numbers, but also"),
-        ("spellings", 1, "now holds numbers"),
+        ("spellings", 1, "no longer holds text"),
+        ("the day first", pd.Timestamp("2024-01-12"), "taken it for the month"),
         ("DNA", "ACGT", "sequences of 13 bases"),
     ],
 )
@@ -262,6 +264,40 @@ def test_rows_without_a_class_are_read_without_a_model_too(save):
     assert save(AMOUNTS).predict(X).tolist() == ["yes", "no"]
     with pytest.raises(db.InputError, match="compare --save"):
         db.read_table("new.csv", like=db.TreeClassifier())
+
+
+def test_a_file_is_decoded_as_the_training_file_was_unless_it_is_unicode(save):
+    towns = np.where(HIGH, "Łódź", np.resize(["Poznań", "Kraków"], ROWS))
+    model = save(towns, YES, "--encoding", "cp1250", "--sep", "~", encoding="cp1250", sep="~")
+    assert db.read_table("t.csv", like=model)[0]["x"].tolist() == towns.tolist()
+    assert db.read_table(file_of("x~z\nŁódź~0\n"), like=model)[0]["x"].tolist() == ["Łódź"]
+
+
+def test_a_small_amount_is_no_thousands_if_training_had_none_so_large(save):
+    model = save([f"{each},50" for each in AMOUNTS], sep=";")
+    assert model.predict(rows(900.5)) == ["no"]
+    with pytest.raises(db.InputError, match="a point sets off thousands"):
+        model.predict(rows(7.5))
+
+
+def test_labels_that_pandas_made_times_of_are_refused(save):
+    model = save(np.where(HIGH, "20:00", "08:00"))
+    with pytest.raises(db.InputError, match="no longer holds text"):
+        model.predict(pd.read_csv("t.csv", engine="pyarrow"))
+
+
+def test_a_lone_label_that_arrow_made_a_gap_of(save):
+    model = save(WRITTEN["None"][0])
+    assert model.predict(pd.read_csv(file_of("x,z\nNone,1\n"), dtype_backend="pyarrow")) == ["yes"]
+
+
+def test_a_new_row_is_never_left_out_without_a_word(save):
+    model = save(np.where(HIGH, "red", "green"))
+    for first, count in [("green,XL,Chur", 2), ("green,,Chur", 40)]:
+        text = f"x,size,town,z\n{first},\n" + "red,S,Bern,\n" * count
+        assert len(db.read_table(file_of(text), like=model)[0]) == count + 1
+    with pytest.warns(UserWarning, match="Left out below the table: 'red'"):
+        db.read_table(file_of("x,size,z\ngreen,S,1\ngreen,S,2\nred,,\n"), like=model)
 
 
 def test_it_survives_being_stored_again(save):

@@ -1,107 +1,128 @@
 """How a stored model's table was read, so that it reads new rows alike, from a file or from a frame."""
 
-import io
 import json
+import warnings
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import check_array, column_or_1d
+from sklearn.utils import check_array
 
 from distbias.compare.frames import as_column, check_labels, check_numbers, restored
 from distbias.compare.reread import HOW, POSITION, Labels, reread_numbers
-from distbias.errors import InputError, as_input_errors
+from distbias.compare.target import Target
+from distbias.errors import InputError, InputWarning, as_input_errors
 from distbias.learners.inputs import plain_table
-from distbias.learners.labels import label_codes
 from distbias.tables import ReadOptions, Table
-from distbias.tables.cells import GAP_WORDS, Cells, fold, tidy
-from distbias.tables.classes import NO_CLASS, leave_out_totals, plain
+from distbias.tables.cells import Cells, fold, tidy
+from distbias.tables.classes import leave_out_totals
 from distbias.tables.features import Values
-from distbias.tables.formats import read_grid
-from distbias.tables.grid import Column, Grid, Kind
-from distbias.tables.notes import Notes, quoted
+from distbias.tables.formats import as_text, read_grid
+from distbias.tables.grid import Column, Grid
+from distbias.tables.layout import BELOW, HEADER
+from distbias.tables.notes import Notes
 from distbias.tables.numeric import without_codes
+from distbias.tables.options import SEPARATORS
 from distbias.tables.reading import Form, Reading, as_attribute
 
 
 @dataclass
 class Parsing:
     features: dict[str, Form | Labels]
-    target: Labels  # the positive class is last
-    classes: np.ndarray  # what the model predicts: the negative class, then the positive
-    joined: bool  # whether the negative class stands for several
-    missing: tuple[str, ...] = ()
+    target: Target
+    sep: str | None = None  # these two, if the user had to name them
+    encoding: str | None = None
     numeric: frozenset[str] = frozenset()  # the columns in which all other text is missing
     # For a file without a header: its columns' numbers, with the class's and without.
     layouts: tuple[list[str], ...] = ()
+    header_rows: int = 1
 
     @classmethod
     def of(cls, table: Table) -> "Parsing":
         reading = table.reading
         marks = {form.mark for form in reading.forms.values() if form.mark}
         usual_mark = marks.pop() if len(marks) == 1 else ""
+        lengths = Counter(POSITION.sub("", name) for name in table.X if name not in reading.grid.columns)
         features: dict[str, Form | Labels] = {}
-        for name in table.X:
-            values = table.X[name].array
+        for name, values in table.X.items():
             form = reading.forms.get(name, Form())
-            if isinstance(values, pd.Categorical):
-                sequence = POSITION.sub("", name)
-                length = (
-                    0
-                    if name in reading.grid.columns
-                    else sum(each.startswith(f"{sequence}[") for each in table.X)
-                )
-                features[name] = Labels.of(values.categories.tolist(), form, values.isna().any(), length)
+            if values.dtype == "category":
+                length = lengths[POSITION.sub("", name)]
+                features[name] = Labels.of(values.cat.categories.tolist(), form, values.hasnans, length)
             else:
-                features[name] = form._replace(mark=form.mark or usual_mark)
+                features[name] = form._replace(mark=form.mark or usual_mark, largest=values.abs().max())
         names = list(reading.grid.columns)
         unlabelled = [name for name in names if name != reading.target]
         return cls(
             features,
-            Labels.of(table.classes, reading.forms[reading.target], NO_CLASS in reading.notes.cases),
-            _typed_classes(table),
-            len(table.classes) > 2,
-            tuple(reading.options.missing),
+            Target.of(table),
+            reading.options.sep,
+            reading.options.encoding,
             frozenset(reading.numeric),
             () if reading.grid.has_header else (names, unlabelled),
+            len(reading.notes.cases.get(HEADER, [])),
         )
+
+    @property
+    def _forms(self) -> dict[str, Form]:
+        return {name: each for name, each in self.features.items() if isinstance(each, Form)}
 
     def give_to(self, model: Any) -> None:
         """The model was fitted on booleans: to fit it on the labels could change the class that its metric scores."""
-        negative, positive = ((isinstance(label, str), label) for label in self.classes.tolist())
+        negative, positive = ((isinstance(label, str), label) for label in self.target.classes.tolist())
         model.parsing_ = self
         model.positive_ = int(positive > negative)
-        model.classes_ = self.classes if model.positive_ else self.classes[::-1]
+        model.classes_ = self.target.classes if model.positive_ else self.target.classes[::-1]
 
     def read_file(
         self, path: Path, target: str | int | None, options: ReadOptions
     ) -> tuple[pd.DataFrame, Any]:
-        changes: dict[str, Any] = {"missing": [*self.missing, *options.missing]}
-        if options.header is None:
-            changes["header"] = not self.layouts
-        options = options.model_copy(update=changes)
+        options = self._for_file(path, options)
+        notes = Notes()
         landmark = "last" if self.layouts else next(iter(self.features))
-        grid = read_grid(path, landmark if target is None else target, options, Notes())
-        reading = Reading(grid, target, options, Notes())
+        grid = read_grid(path, landmark if target is None else target, options, notes)
+        reading = Reading(grid, target, options, notes)
         y = None if target is None else self._labelled(reading)
         columns = list(reading.grid.columns.values())
         places = self._places(list(grid.columns) if grid.has_header else list(range(len(columns))))
-        X = pd.DataFrame(
-            self._parsed({name: columns[j] for name, j in places.items()}, reading.grid, options)
-        )
-        forms = {name: each for name, each in self.features.items() if isinstance(each, Form)}
-        X.attrs["forms"] = as_attribute(forms)
+        wanted = {name: columns[j] for name, j in places.items()}
+        X = pd.DataFrame(self._parsed(wanted, reading.grid, options))
+        X.attrs["forms"] = as_attribute(self._forms)
+        self._warn(notes)
         return X, y
+
+    def _for_file(self, path: Path, given: ReadOptions) -> ReadOptions:
+        """What the reader could not work out of the training file, it is told of this one."""
+        usual: dict[str, Any] = {"header": not self.layouts}
+        if self.sep not in SEPARATORS.values():
+            usual["sep"] = self.sep
+        if self.encoding and path.is_file():
+            unicode = as_text(path.read_bytes(), ["utf_8", "utf_16", "utf_32"])
+            usual["encoding"] = self.encoding if unicode is None or "\0" in str(unicode) else None
+        usual |= given.model_dump(exclude_defaults=True)
+        usual["missing"] = [*self.target.missing, *given.missing]
+        return ReadOptions(**usual)
+
+    def _warn(self, notes: Notes) -> None:
+        """Also of any row that might have wanted a prediction."""
+        lines = notes.warnings()
+        if BELOW in notes.cases:
+            lines.append(notes.line(BELOW))
+        if len(notes.cases.get(HEADER, [])) > self.header_rows:
+            lines.append(notes.line(HEADER))
+        for line in lines:
+            warnings.warn(line, InputWarning, stacklevel=4)
 
     def _labelled(self, reading: Reading) -> pd.Series:
         """The rows that are no examples leave the reading's grid."""
         leave_out_totals(reading)
-        positive = self._is_positive(reading.cells(reading.target))
+        positive = self.target.of_cells(reading.cells(reading.target))
         known = ~np.isnan(positive)
         reading.grid = reading.grid.only(known)
-        return pd.Series(self.classes[positive[known].astype(int)], name=reading.target)
+        return pd.Series(self.target.classes[positive[known].astype(int)], name=reading.target)
 
     def read_frame(self, X: Any) -> pd.DataFrame:
         """The features, from a table that pandas or `read_table` read. Other columns may stand among them."""
@@ -122,13 +143,15 @@ class Parsing:
             values = values.astype(object).infer_objects() if values.dtype.kind == "O" else values
             check_numbers(name, values, each, written.get(name))
             if values.dtype.kind in "biuf":
-                numbers[name] = without_codes(
-                    values.to_numpy(float, na_value=np.nan), self.missing, each.mark
-                )
+                floats = values.to_numpy(float, na_value=np.nan)
+                numbers[name] = without_codes(floats, self.target.missing, each.mark)
             else:
                 columns[name] = as_column(values, each)
         rows = Grid({}, {}, frame.index.to_numpy())
-        parsed = numbers | self._parsed(columns, rows, ReadOptions(missing=list(self.missing)))
+        try:
+            parsed = numbers | self._parsed(columns, rows, ReadOptions(missing=list(self.target.missing)))
+        except InputError as error:
+            raise InputError(f"{error} {HOW}, which takes the reader's options too.") from None
         return pd.DataFrame({name: parsed[name] for name in self.features})
 
     def _places(self, names: list[Any]) -> dict[str, int]:
@@ -140,13 +163,12 @@ class Parsing:
                     f"The table has {len(names)} columns without names, and the model reads {len(self.features)}."
                 )
             names = layouts[0]
-        given = {fold(name): j for j, name in enumerate(names)} | {
-            tidy(name): j for j, name in enumerate(names)
-        }
+        given = {fold(name): j for j, name in enumerate(names)}
+        given |= {tidy(name): j for j, name in enumerate(names)}
         places = {}
-        for name in self.features:
-            sequence = POSITION.sub("", name)
-            found = [given[each] for each in (name, fold(name), sequence, fold(sequence)) if each in given]
+        for name, each in self.features.items():
+            whole = POSITION.sub("", name) if isinstance(each, Labels) and each.length else name
+            found = [given[key] for key in (name, fold(name), whole, fold(whole)) if key in given]
             if not found:
                 raise InputError(f"The table lacks the column {name!r}. If the file has it: {HOW}.")
             places[name] = found[0]
@@ -157,7 +179,7 @@ class Parsing:
         options = ReadOptions(missing=options.missing, decimal=options.decimal)
         reading = Reading(replace(grid, columns=columns), None, options, Notes())
         reading.numeric = set(self.numeric)
-        reading.known = {name: each for name, each in self.features.items() if isinstance(each, Form)}
+        reading.known = self._forms
         parsed: dict[str, Values] = {}
         for name, column in columns.items():
             each = self.features[name]
@@ -167,44 +189,3 @@ class Parsing:
             else:
                 parsed[name] = reread_numbers(reading, name)
         return parsed
-
-    def is_positive(self, y: Any) -> np.ndarray:
-        """1, 0, or NaN for no class: from the file's own labels, or from the booleans of `read_table`."""
-        with as_input_errors():
-            values = pd.Series(column_or_1d(np.asarray(y, object))).infer_objects()
-        meant = getattr(y, "attrs", {}).get("positive")
-        if values.dtype != bool or (meant is None and self.classes.dtype == bool):
-            column = as_column(restored("y", values, self.target))
-            cells = Cells.of(column.cells, np.arange(len(values)))
-            return self._is_positive(cells.without(set(map(fold, self.missing))))
-        if meant is None or self.is_positive([meant])[0]:
-            return values.to_numpy(float)
-        if self.joined:
-            raise InputError(
-                f"y is true for {meant!r}, and the model's positive class is {self.target.labels[-1]!r}."
-            )
-        return 1 - values.to_numpy(float)
-
-    def _is_positive(self, cells: Cells) -> np.ndarray:
-        labels = [str(self.classes[0]), *self.target.labels] if self.joined else list(self.target.labels)
-        read = pd.Series(
-            self.target.read("y", cells.renamed(lambda text: text if text in labels else plain(text)))
-        )
-        codes = label_codes("y", list(dict.fromkeys(labels)), read)
-        new = read[codes == 0].dropna()
-        strange = [text for text in new.unique() if fold(text) not in GAP_WORDS]
-        if strange and not self.joined:
-            raise InputError(f"y has {quoted(strange)}, and the model's classes are {quoted(labels)}.")
-        has_class = (codes > 0) | read.isin(strange).to_numpy()
-        return np.where(has_class, codes == len(set(labels)), np.nan)
-
-
-def _typed_classes(table: Table) -> np.ndarray:
-    """As pandas reads them, so that predictions equal the user's own column. A class of several is text."""
-    classes = [table.negative, table.positive]
-    is_text = table.reading.grid.columns[table.reading.target].kind in (Kind.TEXT, Kind.LABELS)
-    if is_text and set(classes) != {"false", "true"}:
-        return np.array(classes, object)
-    text = pd.Series(classes).to_csv(index=False)
-    values = pd.read_csv(io.StringIO(text), keep_default_na=False).iloc[:, 0]
-    return np.asarray(values) if values.is_unique else np.array(classes, object)

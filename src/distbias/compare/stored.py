@@ -6,6 +6,7 @@ import numpy as np
 
 from distbias.compare.parsing import Parsing
 from distbias.compare.reread import Labels
+from distbias.compare.target import Target
 from distbias.learners.booleans import Column
 from distbias.learners.columns import Columns
 from distbias.tables.cells import MARKERS, fold
@@ -27,5 +28,5 @@ class FileColumns:
         negative, positive = map(str, model.classes_)
         joined = " or " in negative or negative == f"not {positive}"
         model.columns_ = Columns(self.columns, self.gaps)
-        classes = Labels((negative, positive))
-        Parsing(features, classes, np.array(model.classes_), joined, self.missing).give_to(model)
+        target = Target(Labels((negative, positive)), np.array(model.classes_), joined, self.missing)
+        Parsing(features, target).give_to(model)

@@ -130,7 +130,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """The accuracy. A model from ``compare --save`` reads `y` as it read its own, and skips rows with no class."""
         if self.parsing_ is None:
             return super().score(X, y, sample_weight)
-        positive = self.parsing_.is_positive(y)
+        positive = self.parsing_.target.is_positive(y)
         predicted = self.model_.predict(self._rows(X))
         check_consistent_length(predicted, positive, sample_weight)
         known = ~np.isnan(positive)

@@ -276,7 +276,13 @@ class _Loader(yaml.SafeLoader):
 
     def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
         tag = super().resolve(kind, value, implicit)
-        return self.DEFAULT_SCALAR_TAG if tag.endswith((":int", ":float", ":bool", ":timestamp")) else tag
+        converts = tag.endswith((":int", ":float", ":bool", ":timestamp")) or value in ("NULL", "Null")
+        return self.DEFAULT_SCALAR_TAG if converts else tag
+
+    def construct_sequence(self, node: yaml.SequenceNode, deep: bool = False) -> Any:
+        """In a list, such as of missing values, null is a word too."""
+        items = super().construct_sequence(node, deep)
+        return [each.value if item is None else item for each, item in zip(node.value, items, strict=True)]
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         keys = [key.value for key, _ in node.value]

@@ -4,7 +4,7 @@ from collections import Counter
 from statistics import mode
 
 from distbias.errors import InputError
-from distbias.tables.cells import ANY_GAP, fold
+from distbias.tables.cells import ANY_GAP, FEW, fold
 from distbias.tables.notes import quoted
 from distbias.tables.numbers import is_number
 
@@ -106,9 +106,13 @@ def is_further_header(names: Row, body: list[Row], target: str) -> bool:
     if target in repeated or (repeated and target not in map(fold, names)):  # headings that fill both rows
         return row != names and not any(name and name in other for name in names for other in below)
     votes = _votes(row, below)
-    if votes["data"] or any(map(is_number, row)):
+    if votes["data"]:
         return False
-    return votes["word"] > 0 or votes["label"] > (2 if all(row) else 0)
+    # A first example may have a new label or two, but seldom a word where the others have numbers.
+    has_no_class = any(fold(name) == target and not cell for name, cell in zip(names, row, strict=False))
+    if has_no_class or not all(names):
+        return votes["word"] + votes["label"] > 0
+    return votes["word"] > 0 or (votes["label"] > 2 and len(below) >= FEW)
 
 
 def joined(names: Row, lower: Row) -> Row:

@@ -100,8 +100,7 @@ def read_numbers(reading: Reading, name: str, cells: Cells) -> np.ndarray | None
     units = {number.unit for number in numbers.values()}
     if any(units):
         reading.notes.add(UNITS, f"{name!r} ({max(units)})")
-    grouped = mark == "," and any("." in text for text in numbers)
-    reading.forms[name] = Form(frozenset(_singular(unit) or column.unit for unit in units), mark, grouped)
+    reading.forms[name] = Form(frozenset(_singular(unit) or column.unit for unit in units), mark)
     return cells.spread((values.get(text, np.nan) for text in cells.texts), np.nan)
 
 
@@ -121,7 +120,8 @@ def _with_one_unit(reading: Reading, name: str, numbers: Numbers) -> Numbers:
     units = set(map(_singular, worded.values()))
     usual = len(worded) >= max(2, len(numbers) / 2)
     stages = len(numbers) <= FEW and all(re.fullmatch("[0-9]+[A-Za-z]", text) for text in worded)  # 1a and 2a
-    if (usual and len(units) == 1 and not stages) or units & reading.known.get(name, Form()).units:
+    expected = any(map(str.isalpha, "".join(reading.known.get(name, Form()).units)))
+    if expected or (usual and len(units) == 1 and not stages):
         return numbers
     if usual and len(units) <= 3 and len(numbers) > FEW:
         reading.notes.add(MIXED_UNITS, f"{name!r} ({quoted(sorted(units))})")

@@ -20,7 +20,7 @@ class Form(NamedTuple):
 
     units: frozenset[str] = frozenset()  # "" is none. Those of times are "date", "0:00" and "0:00:00"
     mark: str = ""  # the decimal one, if its text showed that
-    grouped: bool = False  # whether points set off thousands
+    largest: float = 0  # of its sizes
     day_first: bool | None = None
     spellings: tuple[str, ...] = ()  # of its labels
 

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import zip_longest
 from typing import Any
 from zipfile import ZipFile
@@ -28,7 +29,7 @@ UNSAVED = Cause(
     True,
 )
 STRAYS = Cause("Left out, far from the table: {}.")
-FAR = 100  # empty rows or columns
+FAR = 1000  # empty rows or columns
 Row = list[Any]
 
 
@@ -157,11 +158,15 @@ def _unmerged(rows: Iterator[Row], ranges: list[str]) -> Iterator[Row]:
 def _as_text(rows: Iterator[Row], decimal: str | None) -> list[Column]:
     """A column's true numbers are written with the decimal mark of any that it stores as text."""
     fractional: set[int] = set()
+    durations: set[int] = set()
     stored_as_text = defaultdict(set)
 
     def text(j: int, value: Any) -> str:
         if isinstance(value, str) and value.lstrip("-")[:1].isdecimal():
             stored_as_text[j].add(value.strip())
+        if isinstance(value, timedelta):
+            durations.add(j)
+            value = value.total_seconds()
         if isinstance(value, float):
             fractional.add(j)
             return repr(value).replace(".", "\0")  # no cell can hold this character
@@ -171,6 +176,7 @@ def _as_text(rows: Iterator[Row], decimal: str | None) -> list[Column]:
     for j, column in enumerate(columns):
         if any(re.fullmatch("0[0-9]+", text) for text in stored_as_text[j]):
             column.kind = Kind.TEXT
+        column.unit = "s" if j in durations else ""
         if j in fractional:
             column.decimal = "," if "," in shown_marks(stored_as_text[j]) else decimal or "."
             column.cells = pc.replace_substring(column.cells, "\0", column.decimal)
