@@ -33,6 +33,16 @@ def as_input_errors() -> Iterator[None]:
         raise InputError(str(error)) from error
 
 
+@contextmanager
+def about(kind: str, name: object, *also: type[Exception]) -> Iterator[None]:
+    """Say which of the user's data sets or learners a check is about. `also` are further errors that it may raise."""
+    caught: tuple[type[Exception], ...] = (ValueError, TypeError, *also)
+    try:
+        yield
+    except caught as error:
+        raise InputError(f"In the {kind} {name!r}: {error}") from error
+
+
 class RunFailure(Exception):
     """A notebook or a sweep failed after it had started. The command line prints this too as it is."""
 

@@ -54,7 +54,7 @@ def compare_table(
     with output.locked(folder):
         found = Findings(inputs, scoring, learners, leaks)
         choice = choose(found)
-        model = ChosenModel(found, choice, read)
+        model = ChosenModel(found, choice)
         words = Words(
             answer=answer(found, choice, save),
             chosen=choice is not None,
@@ -67,7 +67,7 @@ def compare_table(
         made = _record(inputs, found, choice) | {"read": words.read.splitlines(), "files": list(files)}
         output.write(folder, files | {RECORD: json.dumps(made, indent=2, ensure_ascii=False) + "\n"})
     if save:
-        model.save(save)
+        model.save(save, read)
     print(for_the_terminal(found, words), end="\n\n", flush=True)
     print(*read.facts(), sep="\n", file=sys.stderr)
     if save:

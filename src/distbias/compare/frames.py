@@ -87,9 +87,8 @@ def check_numbers(name: str, values: pd.Series, form: Form, written: list[str] |
 
 def _check_thousands(name: str, sizes: pd.Series, form: Form) -> None:
     """Where the comma is the decimal mark, pandas still reads 5.805 as 5.805 unless it is told."""
-    doubtful = sizes[
-        sizes.between(1, form.largest / 100)
-    ]  # as thousands, at most ten times what training had
+    # As thousands, these would be at most ten times what training had.
+    doubtful = sizes[sizes.between(1, form.largest / 100)]
     if form.largest >= 1000 > sizes.max() and len(doubtful):
         raise InputError(
             f"In column {name!r} a point sets off thousands, and {doubtful.iloc[0]:g} may have been read with it as "

@@ -13,7 +13,7 @@ from distbias.tables import Table
 
 
 class ChosenModel:
-    def __init__(self, found: Findings, choice: Choice | None, table: Table) -> None:
+    def __init__(self, found: Findings, choice: Choice | None) -> None:
         domain = found.domain
         if choice is None:
             self.estimator = TreeClassifier(min_leaf=len(domain.y)).fit(domain.X, domain.y)  # one leaf
@@ -21,9 +21,9 @@ class ChosenModel:
         else:
             self.estimator = found.fitted(choice.learner, choice.metric)
             self.words = self.estimator.describe(domain.classes, coverage=True)
-        Parsing.of(table).give_to(self.estimator)
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, table: Table) -> None:
+        Parsing.of(table).give_to(self.estimator)
         output.write(path.parent, {path.name: pickle.dumps(self.estimator)})
 
 

@@ -15,7 +15,7 @@ from distbias.compare.frames import as_column, check_labels, check_numbers, rest
 from distbias.compare.reread import HOW, POSITION, Labels, reread_numbers
 from distbias.compare.target import Target
 from distbias.errors import InputError, InputWarning, as_input_errors
-from distbias.learners.inputs import plain_table
+from distbias.learners.inputs import any_classes, plain_table
 from distbias.tables import ReadOptions, Table
 from distbias.tables.cells import Cells, fold, tidy
 from distbias.tables.classes import leave_out_totals
@@ -72,10 +72,9 @@ class Parsing:
 
     def give_to(self, model: Any) -> None:
         """The model was fitted on booleans: to fit it on the labels could change the class that its metric scores."""
-        negative, positive = ((isinstance(label, str), label) for label in self.target.classes.tolist())
         model.parsing_ = self
-        model.positive_ = int(positive > negative)
-        model.classes_ = self.target.classes if model.positive_ else self.target.classes[::-1]
+        model.classes_, _ = any_classes(self.target.classes, 2)
+        model.positive_ = model.classes_.tolist().index(self.target.classes[1])
 
     def read_file(
         self, path: Path, target: str | int | None, options: ReadOptions

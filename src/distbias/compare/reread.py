@@ -63,10 +63,11 @@ class Labels:
 def reread_numbers(reading: Reading, name: str) -> np.ndarray:
     """By the reader itself, which `reading.known` holds to what it decided for the training rows."""
     form = reading.known[name]
-    read = read_times if form.units & TIMES else read_numbers
-    values: Any = None if form.units & TIMES else measurements(reading, name)
-    if values is None:
-        values = read(reading, name, reading.cells(name))
+    values: Any
+    if form.units & TIMES:
+        values = read_times(reading, name, reading.cells(name))
+    elif (values := measurements(reading, name)) is None:
+        values = read_numbers(reading, name, reading.cells(name))
     check_units(name, set(reading.forms[name].units), form)
     return without_codes(values, reading.options.missing, form.mark)
 

@@ -1,8 +1,7 @@
 """A data set as cross-validation takes it."""
 
 import hashlib
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -15,7 +14,7 @@ from sklearn.utils import check_array
 from distbias.data import leaks
 from distbias.data.copies import join_copies
 from distbias.data.domains import load_domain
-from distbias.errors import InputError
+from distbias.errors import InputError, about
 from distbias.learners.base import Learner
 from distbias.learners.columns import Columns
 from distbias.learners.inputs import any_classes, check_two, plain_table
@@ -30,9 +29,8 @@ class Domain:
     classes: tuple[str, str]  # in words: the negative class, then the positive
     groups: np.ndarray | None = None  # a number for each row: rows with the same one share a fold
     mark_gaps: bool = False  # whether "is missing" is a boolean
-    labels: np.ndarray = field(
-        default_factory=lambda: np.array([False, True])
-    )  # the classes as they were given
+    # The classes as they were given.
+    labels: np.ndarray = field(default_factory=lambda: np.array([False, True]))
     subjects: np.ndarray | None = None  # the groups, before copies of rows joined them
     summary: str = ""  # of the groups that were found, and not given
 
@@ -127,18 +125,10 @@ def as_domain(name: str, given: Any, keep: Collection[str] = ()) -> Domain:
     if not isinstance(given, tuple | list) or len(given) not in (2, 3):
         raise InputError(f"Give the data set {name!r} as (X, y), as (X, y, groups), or by a bundled name.")
     X, y, *groups = given
-    with about_data_set(name):
+    with about("data set", name):
         domain = Domain.of(X, y, groups[0] if groups else None, keep, search=not groups)
         check_two(domain.labels)
     return domain
-
-
-@contextmanager
-def about_data_set(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, TypeError) as error:
-        raise InputError(f"In the data set {name!r}: {error}") from error
 
 
 def _in_words(y: pd.Series) -> tuple[str, str]:

@@ -1,12 +1,12 @@
 """The checks of what is given to `benchmark`, `compare_classifiers` and `ranks`."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import AbstractContextManager
 from numbers import Integral, Real
 from typing import Any
 
 from distbias.data.domain import Domain
-from distbias.errors import InputError, unknown
+from distbias.errors import InputError, about, unknown
 from distbias.learners import LEARNERS
 from distbias.learners.base import Learner
 from distbias.learners.classifier import Classifier
@@ -42,12 +42,8 @@ def by_name(given: Any, kind: str, example: str) -> Mapping[Any, Any]:
     return given
 
 
-@contextmanager
-def named_learner(kind: str, name: Any) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, TypeError, RuntimeError) as error:
-        raise InputError(f"In the {kind} {name!r}: {error}") from error
+def named_learner(kind: str, name: Any) -> AbstractContextManager[None]:
+    return about(kind, name, RuntimeError)  # which scikit-learn raises if it cannot clone a classifier
 
 
 def as_learner(name: Any, given: Any, domains: Iterable[Domain]) -> Learner:

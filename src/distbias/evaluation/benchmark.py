@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from distbias.data.domain import about_data_set, as_domain
-from distbias.errors import InputWarning
+from distbias.data.domain import as_domain
+from distbias.errors import InputWarning, about
 from distbias.evaluation.arguments import as_baselines, as_learner, by_name, check_whole, kept_columns
 from distbias.evaluation.folds import check_size, own_folds, stratified_folds
 from distbias.evaluation.plan import Plan
@@ -95,7 +95,7 @@ def benchmark(
     fold_of = {}
     for name, domain in data.items():
         if not all(learner.core.is_foreign for learner in chosen.values()):
-            with about_data_set(name):
+            with about("data set", name):
                 _ = domain.examples  # which checks the columns
         if isinstance(folds, Mapping):
             fold_of[name] = own_folds(name, domain, folds.get(name, []))

@@ -126,9 +126,8 @@ def _choices(training: Training, tuned: Tuned, metric: Checked) -> tuple[int, in
             try:
                 right[place] = variant.learn(inner, metric).predict(rows) == training.y[third]
             except Exception:
-                if (
-                    place < tuned.options.offered
-                ):  # a classifier need not work until the grid has completed it
+                # A classifier need not work until the grid has completed it.
+                if place < tuned.options.offered:
                     raise
         credit.append(scoring.credit(right, third))
     return choose(credit, tuned.options), tuned.options.best(credit[0])

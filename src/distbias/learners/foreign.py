@@ -154,9 +154,8 @@ class ForeignModel:
             scores = np.ravel(self.fitted.decision_function(self.tested)).astype(float)
             return scores if self._positive_column() else -scores
         if self.learner.orders and hasattr(self.fitted, "predict_proba"):
-            return np.asarray(self.fitted.predict_proba(self.tested))[:, self._positive_column()].astype(
-                float
-            )
+            chances = np.asarray(self.fitted.predict_proba(self.tested), float)
+            return chances[:, self._positive_column()]
         return np.full(len(rows), nan)
 
     def _positive_column(self) -> int:

@@ -65,9 +65,10 @@ def signed_ranks(scores: pd.DataFrame, alpha: float, control: str | None = None)
     compared = list(combinations(scores, 2))
     if control is not None:
         compared = [(control, other) for other in scores if other != control]
+    digits = _digits(scores)
     rows = []
     for a, b in compared:
-        lead = (scores[a] - scores[b]).round(_digits(scores))
+        lead = (scores[a] - scores[b]).round(digits)
         rows.append((a, b, (lead > 0).sum(), (lead < 0).sum(), lead.mean(), wilcoxon(lead)))
     pairs = pd.DataFrame(rows, columns=["a", "b", "wins", "losses", "gap", "p"])
     p = adjust(pairs["p"], "holm")
