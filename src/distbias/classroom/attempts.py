@@ -7,8 +7,8 @@ from typing import NamedTuple
 from distbias.classroom.labs import Lab
 from distbias.classroom.layouts import Export, Student
 from distbias.classroom.register import Handed, Register, digest
-from distbias.classroom.repair import Work
 from distbias.classroom.submissions import UNKNOWN, Upload
+from distbias.classroom.work import Work
 
 
 class Attempt(NamedTuple):
@@ -19,101 +19,109 @@ class Attempt(NamedTuple):
     lab: Lab
     files: list[Upload]
     problems: list[str]
+    unread: list[str]  # what came since, or in their place, and cannot be read
     with_others: bool  # whether answers to other labs came in the same upload
 
     @property
     def digest(self) -> str:
-        content = json.dumps(sorted([each.cells, each.problem] for each in self.files))
-        return digest(content.encode() + self.lab.path("source").read_bytes())
+        content = json.dumps(sorted([each.cells, each.problem] for each in self.files)).encode()
+        modules = b"".join(code for each in self.files for code in each.modules.values())
+        return digest(content + modules + self.lab.path("source").read_bytes())
 
     @property
     def time(self) -> datetime:
         return self.files[-1].sent or self.files[-1].saved
 
+    def is_a_spare_blank(self) -> bool:
+        """Whether it is an untouched lab that only came along with another."""
+        return self.with_others and all(_is_blank(each, self.lab) for each in self.files)
 
-def attempts_in(register: Register, export: Export, labs: list[Lab]) -> list[Attempt]:
+    def is_same(self, handed: Handed) -> bool:
+        return [self.digest] == handed.seen[-1:]
+
+    def is_outdated(self, handed: Handed) -> bool:
+        if self.is_same(handed):
+            return False
+        is_replaced = self.digest in handed.seen
+        if handed.time is None:
+            return (
+                is_replaced and self.time.timestamp() <= self.lab.path("autograded", self.key).stat().st_mtime
+            )
+        return self.time <= handed.time if is_replaced else UNKNOWN < self.time < handed.time
+
+
+def attempts_in(register: Register, export: Export, labs: list[Lab], returned: list[Lab]) -> list[Attempt]:
+    """`returned` are the labs that the export is for."""
     attempts = []
     for student, uploads in export.students.items():
-        key = register.enter(student, _numbered(export.layout, uploads, labs), list(export.students))
+        work = [each for each in uploads if each.lab and each.is_work]
+        own = [lab for lab in returned if lab.name in {each.lab for each in work}] or returned
+        # Moodle gives a student a new number in each assignment.
+        numbered = [lab for lab in returned if lab.assignment == own[-1].assignment]
+        key = register.enter(student, numbered if export.layout == "Moodle" else labs, list(export.students))
         entry = register.students[key]
         entry.platform_id = student.id or entry.platform_id
-        has_work = any(each.lab and each.is_work for each in uploads)
-        strays = [each for each in uploads if not each.lab and (each.is_work or not has_work)]
+        strays = _strays(uploads, work)
         entry.strays = [f"{each.parts[-1]}: {each.problem or 'none of the labs'}" for each in strays[:5]]
+        for lab in numbered:
+            entry.unread.pop(lab.name, None)
+            if any(each.problem or not work for each in strays):
+                entry.unread[lab.name] = student.id
         answered = [
-            each
-            for lab in labs
-            for each in uploads
-            if each.lab == lab.name and not Work(lab, each.cells).is_blank()
+            each for lab in labs for each in work if each.lab == lab.name and not _is_blank(each, lab)
         ]
         for lab in labs:
-            files = [each for each in uploads if each.lab == lab.name]
             others = {_order(each) for each in answered if each.lab != lab.name}
-            files = [
-                each for each in files if _order(each) not in others or not _adds_nothing(each, files, lab)
-            ]
+            files = [each for each in uploads if each.lab == lab.name]
+            files = [each for each in files if not _adds_nothing(each, files, lab, _order(each) in others)]
             if files:
-                chosen, problems = _newest(files)
-                attempts.append(Attempt(key, student, lab, chosen, problems, _order(chosen[-1]) in others))
+                chosen, problems, unread = _newest(files)
+                attempts.append(
+                    Attempt(key, student, lab, chosen, problems, unread, _order(chosen[-1]) in others)
+                )
     return attempts
-
-
-def _numbered(layout: str, uploads: list[Upload], labs: list[Lab]) -> set[str]:
-    """The labs in which this student must have had this number. Moodle gives a new one in each assignment."""
-    if layout != "Moodle":
-        return {lab.name for lab in labs}
-    handed_in = [lab for lab in labs if any(each.lab == lab.name for each in uploads)]
-    return {lab.name for lab in handed_in if lab.assignment == handed_in[-1].assignment}
 
 
 def _order(upload: Upload) -> tuple[datetime, bool]:
     return upload.sent or UNKNOWN, upload.late
 
 
-def _adds_nothing(upload: Upload, files: list[Upload], lab: Lab) -> bool:
-    """Whether it is a copy of an earlier upload, or a blank after one."""
-    earlier = [each.cells for each in files if _order(each) < _order(upload)]
-    return bool(earlier and upload.cells) and (upload.cells in earlier or Work(lab, upload.cells).is_blank())
+def _is_blank(upload: Upload, lab: Lab) -> bool:
+    return not upload.problem and Work(lab, upload.cells).is_blank()
 
 
-def _newest(files: list[Upload]) -> tuple[list[Upload], list[str]]:
-    """The readable files of the last upload that has any, and what is amiss with it or since."""
-    files = [each for each in files if each.is_work] or files  # a PDF beside the notebook is no problem
-    readable = [each for each in files if not each.problem] or files
-    last = max(map(_order, readable))
-    chosen = [each for each in readable if _order(each) == last]
-    problems = [
-        f"{each.problem} ({each.parts[-1]})" for each in files if each.problem and _order(each) >= last
-    ]
-    if len(chosen) > 1 and not chosen[0].problem:
+def _strays(uploads: list[Upload], work: list[Upload]) -> list[Upload]:
+    """The files of no lab, but for those that only accompany one."""
+    accompanied = set(map(_order, work))
+    last = max(map(_order, uploads), default=None)
+    return [each for each in uploads if not each.lab and (each.is_work or last not in accompanied)]
+
+
+def _adds_nothing(upload: Upload, files: list[Upload], lab: Lab, with_others: bool) -> bool:
+    """Whether it was sent again as it was. Beside another lab, an older copy or a blank adds nothing either."""
+    earlier = [each.cells for each in sorted(files, key=_order) if _order(each) < _order(upload)]
+    if not earlier or upload.problem:
+        return False
+    return upload.cells == earlier[-1] or (
+        with_others and (upload.cells in earlier or _is_blank(upload, lab))
+    )
+
+
+def _newest(files: list[Upload]) -> tuple[list[Upload], list[str], list[str]]:
+    """The readable files of the last upload that has any, what is amiss with it, and what cannot be read since."""
+    readable = [each for each in files if not each.problem]
+    last = max(map(_order, readable or files))
+    chosen = [each for each in readable or files if _order(each) == last]
+    problems = []
+    unread = []
+    for each in files:
+        if each.problem and (not readable or _order(each) > last):
+            unread.append(f"{each.problem} ({each.parts[-1]})")
+        elif (
+            each.problem and each.is_work and _order(each) == last
+        ):  # a PDF beside the notebook is no problem
+            problems.append(f"{each.problem} ({each.parts[-1]})")
+    if readable and len(chosen) > 1:
         names = sorted("/".join(each.parts[1:] or each.parts) for each in chosen)
         problems.append(f"doubled ({' and '.join(names)})")
-    return chosen, problems
-
-
-def is_current(attempt: Attempt, handed: Handed) -> bool:
-    """Whether the work that stands is this. One that was graded with no time kept was not confined."""
-    if handed.time is None or attempt.digest != handed.seen[-1]:
-        return False
-    upload = attempt.files[-1]
-    if attempt.with_others and handed.sent and upload.sent:  # it does not become late by coming along again
-        return upload.sent >= handed.sent
-    if attempt.with_others and upload.late:
-        return True
-    return upload.sent == handed.sent and upload.late == handed.late
-
-
-def is_a_spare_blank(attempt: Attempt) -> bool:
-    """Whether it is an untouched lab that only came along with another."""
-    cells = [cell for each in attempt.files for cell in each.cells]
-    return attempt.with_others and bool(cells) and Work(attempt.lab, cells).is_blank()
-
-
-def is_outdated(attempt: Attempt, handed: Handed) -> bool:
-    is_replaced = attempt.digest in handed.seen and attempt.digest != handed.seen[-1]
-    if handed.time is None:
-        graded = attempt.lab.path("autograded", attempt.key).stat().st_mtime
-        return is_replaced and attempt.time.timestamp() <= graded
-    if is_replaced:
-        return attempt.time <= handed.time
-    return UNKNOWN < attempt.time < handed.time
+    return chosen, problems, unread

@@ -3,7 +3,7 @@
 import sys
 import warnings
 from contextlib import suppress
-from datetime import UTC
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -17,11 +17,12 @@ from traitlets import TraitError
 from traitlets.config import Config
 
 from distbias.classroom.labs import Item, Lab, cells_of
-from distbias.classroom.marking import Outcome
 from distbias.classroom.register import ByHand, Handed, digest
-from distbias.classroom.repair import Work
+from distbias.classroom.work import Outcome, Work
 from distbias.errors import InputError
 from distbias.files import write_whole
+
+EARLIEST_ZONE = timedelta(hours=14)  # ahead of UTC
 
 
 def gradebook(course: Path) -> Gradebook:
@@ -43,16 +44,16 @@ def comment_on(notebook: Any, item: Item) -> Any:
 
 
 def record(
-    book: Gradebook, student: str, handed: Handed, work: Work, outcomes: dict[str, Outcome]
+    book: Gradebook, student: str, handed: Handed, work: Work, outcomes: dict[str, Outcome], is_same: bool
 ) -> list[str]:
-    """Enter new work. Returns what became of the marks that were given by hand."""
+    """Enter work, which may be the same as before. Returns what became of the marks that were given by hand."""
     lab = work.lab
     book.update_or_create_student(student)
     with warnings.catch_warnings(action="ignore", category=SAWarning):  # about nbgrader's own code
         submission = book.update_or_create_submission(lab.assignment, student)
     notebook = book.find_submission_notebook(lab.name, lab.assignment, student)
     answers = _digests(work)
-    before = handed.answers or _as_marked(lab, student)
+    before = answers if is_same else handed.answers or _as_marked(lab, student)
     grades = {grade.name: grade for grade in notebook.grades}
     changes = []
     for grade in grades.values():
@@ -73,7 +74,7 @@ def record(
             for grade in other.grades:
                 grade.auto_score = grade.auto_score or 0
                 grade.needs_manual_grade = False
-    if handed.sent:
+    if handed.sent and handed.stamped:
         sent = handed.sent.replace(tzinfo=None)
         submission.timestamp = max(sent, submission.timestamp or sent)
         write_whole(lab.path("autograded", student).with_name("timestamp.txt"), f"{submission.timestamp} UTC")
@@ -135,21 +136,19 @@ def late_policy(course: Path, settings: Config) -> Any:
 
 
 def apply_lateness(notebook: Any, handed: Handed, policy: Any) -> bool:
-    """Whether it is late. Its penalty is worked out afresh, since its marks and its deadline may have changed."""
+    """Whether it is late. Its penalty is worked out afresh, and only from nbgrader's own times."""
     submission = notebook.assignment
-    sent = handed.sent
-    if not handed.time and submission.timestamp:  # graded by nbgrader alone
-        sent = submission.timestamp.replace(tzinfo=UTC)
+    notebook.late_submission_penalty = None
+    sent = handed.sent if handed.time else submission.timestamp  # the latter, if nbgrader alone graded it
     if not sent or not submission.assignment.duedate:
-        return handed.late or bool(notebook.late_submission_penalty)
-    seconds = (sent - submission.duedate.replace(tzinfo=UTC)).total_seconds()
-    if seconds <= 0:
-        notebook.late_submission_penalty = None
-        return False
-    penalty = policy.late_submission_penalty(submission.student.id, notebook.score, seconds)
-    if penalty is not None:
-        notebook.late_submission_penalty = max(penalty, 0)
-    return True
+        return handed.late
+    if handed.time and not handed.stamped:  # late, whatever the platform's time zone
+        return sent.astimezone().replace(tzinfo=None) - EARLIEST_ZONE > submission.duedate
+    seconds = (sent.replace(tzinfo=None) - submission.duedate).total_seconds()
+    if seconds > 0:
+        penalty = policy.late_submission_penalty(submission.student.id, notebook.score, seconds)
+        notebook.late_submission_penalty = penalty and max(penalty, 0)
+    return seconds > 0
 
 
 def penalty_of(notebook: Any) -> float:

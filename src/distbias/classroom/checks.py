@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, suppress
+from functools import singledispatch
 from traceback import extract_tb
 from types import FrameType, FunctionType
 from typing import Any
@@ -20,7 +21,8 @@ from distbias.metrics import paper
 __all__ = ["check", "expect", "expect_corners", "own_work", "require", "require_format"]
 
 
-ANSWERS = "_answers"  # in marking, the student's names are kept apart from the check's, under this one
+ANSWERS = "_answers"  # in marking, the names to lend to the student's process are put under this one
+NOT_WRITTEN = "This function, or one that it calls, is not written yet."
 
 
 class NotPassed(AssertionError):
@@ -88,36 +90,42 @@ def own_work(function: Callable[..., Any], *off_limits: str, returns: bool = Tru
     Calls are watched as they happen, so an alias or a helper in between makes no difference, and the rest
     of distbias stays open to a student who is stuck on an earlier exercise.
     """
-    modules = tuple(name for name in off_limits if "." in name)
 
     def watched(*arguments: Any) -> Any:
-        borrowed = []
-
-        def watch(frame: FrameType, event: str, _: object) -> None:
-            name = frame.f_code.co_name
-            module = frame.f_globals.get("__name__", "")
-            if name in off_limits and module.startswith("distbias."):
-                borrowed.append(f"distbias's own `{name}`")
-            elif module.startswith(modules):
-                borrowed.append(f"a numerical solver, `{name}`")
-
-        before = sys.getprofile()
-        # Copies, so that an answer which works in place does not change what it is compared with.
-        arguments = tuple(each.copy() if isinstance(each, np.ndarray) else each for each in arguments)
-        with _quiet():
-            sys.setprofile(watch if off_limits else before)
-            try:
-                result = function(*arguments)
-            except NotImplementedError:
-                raise NotPassed("This function, or one that it calls, is not written yet.") from None
-            finally:
-                sys.setprofile(before)
-        if borrowed:
-            raise NotPassed(f"This calls {borrowed[0]}. Write that part yourself.")
+        result = watched_call(function, off_limits, arguments)
         require(result is not None or not returns, "The function returned None. Is a `return` missing?")
         return result
 
     return watched
+
+
+@singledispatch  # in marking, the function is in another process, and is watched there
+def watched_call(function: Callable[..., Any], off_limits: Sequence[str], arguments: Sequence[Any]) -> Any:
+    modules = tuple(name for name in off_limits if "." in name)
+    borrowed = []
+
+    def watch(frame: FrameType, event: str, _: object) -> None:
+        name = frame.f_code.co_name
+        module = frame.f_globals.get("__name__", "")
+        if name in off_limits and module.startswith("distbias."):
+            borrowed.append(f"distbias's own `{name}`")
+        elif module.startswith(modules):
+            borrowed.append(f"a numerical solver, `{name}`")
+
+    before = sys.getprofile()
+    # Copies, so that an answer which works in place does not change what it is compared with.
+    arguments = [each.copy() if isinstance(each, np.ndarray) else each for each in arguments]
+    with _quiet():
+        sys.setprofile(watch if off_limits else before)
+        try:
+            result = function(*arguments)
+        except NotImplementedError:
+            raise NotPassed(NOT_WRITTEN) from None
+        finally:
+            sys.setprofile(before)
+    if borrowed:
+        raise NotPassed(f"This calls {borrowed[0]}. Write that part yourself.")
+    return result
 
 
 def check(

@@ -1,7 +1,6 @@
 """nbgrader's settings for a course."""
 
 from importlib.util import find_spec
-from math import inf
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_config_path
@@ -29,7 +28,7 @@ c.CourseDirectory.course_id = "distbias"
 # On a shared server, name a folder outside the course that every student can write to.
 c.Exchange.root = str(root / "exchange")
 
-# Seconds for one check. The first use of a learner compiles it, which takes about 15.
+# Seconds for one cell, or one check.
 c.Execute.timeout = 60
 
 # A rubric sits in its question's cell: students never see it, and markers see it above the answer.
@@ -66,4 +65,4 @@ def settings_of(course: Path) -> Config:
 def seconds_for_a_check(settings: Config) -> float:
     """To nbgrader, None and -1 mean no limit."""
     seconds = settings.Execute.get("timeout", 60)
-    return seconds if seconds and seconds > 0 else inf
+    return seconds if seconds and seconds > 0 else 10**6

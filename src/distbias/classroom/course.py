@@ -10,6 +10,7 @@ import sys
 from numbers import Integral
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import nbformat
 
@@ -44,6 +45,7 @@ def write_course(folder: Path, seed: int | None = None, *, separate: bool = Fals
         f"Wrote an nbgrader course with {which}.\n"
         f"  Hand out:     {folder / 'release'} (the labs, a wheel and a handout)\n"
         f"  Keep private: all the rest. Start with {folder / 'notes.md'}\n"
+        "On Gradescope, upload the autograder's zip that lies there too.\n"
         "To grade a folder with a subfolder for each student, or a learning platform's zip:\n"
         f"  distbias grade {shlex.quote(str(folder))} SUBMISSIONS"
     )
@@ -93,6 +95,22 @@ def _generate_release(course: Path) -> None:
             raise InputError(
                 f"nbgrader could not make the student's version. Nothing was written.\n{last_lines}"
             )
-    wheel.write_wheel(course / "release")
+        _write_autograder(course, source.name)
+    wheel.write_wheel(course / "release" / wheel.NAME, wheel.FOR_STUDENTS)
     handout = (MASTERS / "handout.md").read_text("utf-8").replace("WHEEL", wheel.NAME)
     (course / "release" / "handout.md").write_text(handout, "utf-8")
+
+
+def _write_autograder(course: Path, assignment: str) -> None:
+    """Gradescope's zip for one assignment."""
+    name = "autograder.zip" if assignment == ASSIGNMENT else f"autograder-{assignment}.zip"
+    with ZipFile(course / name, "w", ZIP_DEFLATED) as archive:
+        for script in (MASTERS / "gradescope").iterdir():
+            entry = ZipInfo(script.name)
+            entry.create_system = 3  # Unix, so that its mode counts
+            entry.external_attr = 0o100755 << 16
+            archive.writestr(entry, script.read_text("utf-8"))
+        for path in [course / "course.json", *course.glob(f"*/{assignment}/*.ipynb")]:
+            archive.write(path, path.relative_to(course))
+        with archive.open(wheel.NAME, "w") as target:
+            wheel.write_wheel(target, wheel.FOR_MARKING)

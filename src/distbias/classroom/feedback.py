@@ -14,8 +14,8 @@ from nbgrader.api import Gradebook
 from distbias.classroom.book import comment_on, marked, penalty_of
 from distbias.classroom.labs import Item, Lab, cells_of
 from distbias.classroom.register import Handed, Register
-from distbias.classroom.repair import inert
 from distbias.classroom.submissions import Upload
+from distbias.classroom.work import inert
 from distbias.files import write_whole
 
 RUBRIC = re.compile(

@@ -1,25 +1,28 @@
 """`distbias grade`: from what a class handed in to feedback and marks."""
 
+from functools import partial
 from pathlib import Path
-from threading import Event
 
 import pandas as pd
 from filelock import FileLock, Timeout
 
 from distbias.classroom.config import require_nbgrader, seconds_for_a_check, settings_of
+from distbias.classroom.kernel import Limits
 from distbias.classroom.labs import Lab, labs_of
-from distbias.classroom.marking import Limits, require_confinement
+from distbias.classroom.sandbox import confine
 from distbias.classroom.sheet import Result, Sheet
 from distbias.errors import InputError, RunFailure, unknown
+from distbias.words import counted
 
 require_nbgrader()
 
-from distbias.classroom.batch import grade_export  # noqa: E402
+from distbias.classroom.attempts import attempts_in  # noqa: E402
+from distbias.classroom.batch import grade_attempts  # noqa: E402
 from distbias.classroom.book import gradebook, late_policy  # noqa: E402
 from distbias.classroom.feedback import write_feedback  # noqa: E402
 from distbias.classroom.layouts import Export, read_submissions  # noqa: E402
 from distbias.classroom.marks import by_lab, falls, marks_of, write_marks  # noqa: E402
-from distbias.classroom.register import Entry, Register  # noqa: E402
+from distbias.classroom.register import Entry, Handed, Register  # noqa: E402
 
 
 def grade(
@@ -38,7 +41,7 @@ def grade(
     as a `RunFailure`.
     """
     course = Path(course).resolve()
-    labs = labs_of(course)
+    labs = labs_of(course, course / "gradebook.db")
     settings = settings_of(course)
     policy = late_policy(course, settings)
     platform_sheet = Sheet(Path(sheet), column) if sheet else None
@@ -47,12 +50,14 @@ def grade(
             register = Register.of(course)
             export = _read(submissions, labs, register)
             returned = _to_return(labs, export, lab, needs_one=bool(sheet))
-            if export.students and not unconfined:
-                require_confinement()
             register.reported = by_lab(marks_of(book, register, labs, policy), labs) | register.reported
             private = [course, Path(submissions or course).resolve()]
-            limits = Limits(seconds_for_a_check(settings), private, not unconfined, Event())
-            lines, ungraded = grade_export(book, register, export, labs, returned if lab else labs, limits)
+            limits = Limits(seconds_for_a_check(settings), None if unconfined else partial(confine, private))
+            attempts = attempts_in(register, export, labs, returned)
+            attempts = [each for each in attempts if each.lab in returned or not lab]
+            changes, ungraded = grade_attempts(book, register, attempts, limits)
+            ungraded += [f"{name} names no student" for name in export.unnamed]
+            lines = _found(export) + changes
             marks = marks_of(book, register, labs, policy)
             lines += [f"{row.student}: {row.status}" for row in marks.itertuples() if row.status != "ok"]
             lines += falls(register, marks, labs)
@@ -79,6 +84,12 @@ def _read(submissions: Path | None, labs: list[Lab], register: Register) -> Expo
             f"{submissions} holds the course itself. Name the folder that has only the students' work."
         )
     return read_submissions(Path(submissions), labs, [each.name for each in register.students.values()])
+
+
+def _found(export: Export) -> list[str]:
+    names = sorted(student.name for student in export.students)
+    shown = ", ".join(names[:5]) + (", ..." if len(names) > 5 else "")
+    return [f"Read as {export.layout}. Found {counted(len(names), 'student')}: {shown}"] if names else []
 
 
 def _to_return(labs: list[Lab], export: Export, number: int | None, needs_one: bool) -> list[Lab]:
@@ -111,10 +122,12 @@ def _fill(sheet: Sheet, register: Register, marks: pd.DataFrame, labs: list[Lab]
     results = []
     for key, row in marks.iterrows():
         entry = register.students.get(key) or Entry(name=key)
-        handed = [entry.labs[name] for name in names if name in entry.labs]
-        ids = ({each.platform_id for each in handed} or {entry.platform_id}) - {""}
-        if row[names].sum() or handed or (entry.strays and not entry.labs):
-            results.append(Result(row["student"], ids, row[names].sum()))
+        ids = entry.ids(labs)
+        unread = [name in entry.unread or entry.labs.get(name, Handed()).unread for name in names]
+        is_unread = any(unread) or (entry.strays and not entry.labs)
+        if row[names].sum() or ids or is_unread:
+            mark = None if is_unread else row[names].sum()
+            results.append(Result(row["student"], (ids or {entry.platform_id}) - {""}, mark))
     most = sum(item.points for lab in labs for item in lab.items)
     lines = sheet.fill(results, labs[0].course / f"filled-{sheet.path.name}")
     return [*lines, f"Its marks are out of {most:g}, which should be the platform's maximum too."]

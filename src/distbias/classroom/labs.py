@@ -14,7 +14,7 @@ import nbformat
 from distbias.classroom.formats import require_format
 from distbias.errors import InputError
 
-DEFINED = re.compile(r"^def (\w+)", re.MULTILINE)
+DEFINED = re.compile(r"^(?:def |(?=\w+ *=))(\w+)", re.MULTILINE)
 HEADING = re.compile(r"^### (.*?)(?: \(\d+ marks?\))?$", re.MULTILINE)
 PICTURE = re.compile(r"""(?<=[(<"'])attachment:((?:[^"<>()\n]|\(\w*\))*)(?<! )""")
 
@@ -95,10 +95,12 @@ class Lab:
         return nbformat.read(self.path("source"), 4)
 
     @cached_property
-    def exercises(self) -> list[str]:
-        """The functions to write."""
-        answers = (cell for cell in self.released.cells if is_answer(cell) and cell.cell_type == "code")
-        return [name for cell in answers for name in DEFINED.findall(cell.source)]
+    def exercises(self) -> dict[str, str]:
+        """What students are to define, with the name of its cell."""
+        answers = [cell for cell in self.master.cells if is_answer(cell) and cell.cell_type == "code"]
+        return {
+            name: cell.metadata.nbgrader.grade_id for cell in answers for name in DEFINED.findall(cell.source)
+        }
 
     @cached_property
     def items(self) -> list[Item]:
@@ -120,12 +122,13 @@ class Lab:
                 items.append(Item(about.grade_id, title, about.points, False, question, []))
         return items
 
+    @cached_property
+    def checks(self) -> list[Item]:
+        return [item for item in self.items if item.is_check]
+
     def cell_of(self, item: Item) -> str:
         """The name of the cell that holds the answer."""
-        for cell in filter(is_answer, self.released.cells):
-            if set(item.functions) & set(DEFINED.findall(cell.source)):
-                return cell.metadata.nbgrader.grade_id
-        return item.name
+        return self.exercises[item.functions[0]] if item.functions else item.name
 
     def likeness(self, cells: list[Cell]) -> int:
         names = {name for cell in cells for name in [cell.name, *DEFINED.findall(cell.source)]}
@@ -137,13 +140,14 @@ class Lab:
         return bool(re.search(f"{re.escape(words or number)}|lab[ _-]?{re.escape(number)}", file))
 
 
-def labs_of(course: Path) -> list[Lab]:
+def labs_of(course: Path, *also: Path) -> list[Lab]:
+    """`also` are further files that the course must have."""
     try:
         require_format(json.loads((course / "course.json").read_bytes())["format"])
     except (OSError, json.JSONDecodeError, KeyError, TypeError):
         raise InputError(f"{course} is no course: it has no readable course.json.") from None
     labs = [Lab(course, path.parent.name, path.stem) for path in sorted(course.glob("source/*/*.ipynb"))]
-    needed = [course / "gradebook.db", course / "source", *(lab.path("release") for lab in labs)]
+    needed = [course / "source", *also, *(lab.path("release") for lab in labs)]
     lost = [path for path in needed if not path.exists()]
     if lost:
         raise InputError(

@@ -140,7 +140,7 @@ def _in_plain(uploads: list[Upload], labs: list[Lab]) -> list[tuple[Student, Upl
         numbered = ILIAS.fullmatch(name)
         student = Student("" if _is_a_lab(name, labs) else name, numbered[1] if numbered else "")
         stamp = stamps.get(upload.parts[:-1])
-        owned.append((student, upload._replace(sent=_stamped(stamp) if stamp else None)))
+        owned.append((student, upload._replace(sent=_stamped(stamp), stamped=True) if stamp else upload))
     return owned
 
 
@@ -184,7 +184,7 @@ def _usernames(heads: list[tuple[str, Upload]]) -> dict[str, str]:
 
 @cache
 def _time(text: str) -> datetime | None:
-    """A platform names no time zone, so this machine's is taken. A date such as 5-10-2026 is left unread."""
+    """A platform names no time zone, so this serves to order uploads. A date such as 5-10-2026 is left unread."""
     if re.fullmatch(r"\d{4}(-\d\d){5}", text):
         return datetime.strptime(text, "%Y-%m-%d-%H-%M-%S").astimezone(UTC)
     if not text or re.match(r"\d\d?\W\d\d?\W\d{4}", text):

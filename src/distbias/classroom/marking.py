@@ -1,159 +1,92 @@
-"""Run one student's answers against a lab's checks, in a confined process."""
+"""Run a student's notebook in a confined process, and the lab's checks in another: the marker."""
 
-import json
-import os
-import secrets
-import site
-import subprocess
-import sys
-import threading
-import time
-from contextlib import suppress
+import re
+from contextlib import closing
+from functools import cache, partial
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
-from typing import Any, NamedTuple
+from tempfile import TemporaryDirectory
+from typing import Any
 
-from distbias.classroom.labs import Item
-from distbias.classroom.repair import Work
-from distbias.errors import InputError, RunFailure
+from distbias.classroom import shell
+from distbias.classroom.checks import ANSWERS, NOT_WRITTEN
+from distbias.classroom.kernel import CRASHED, TIMED_OUT, Kernel, Limits
+from distbias.classroom.labs import Item, Lab
+from distbias.classroom.submissions import Upload
+from distbias.classroom.work import Outcome, Work
+from distbias.errors import RunFailure
 
-START = 300  # seconds for Python to load its libraries
-PASSED_ON = ("PATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "APPDATA", "VIRTUAL_ENV")
-WORDS = {"timed out": "It did not finish in time.", "crashed": "It stopped Python."}
+HIDDEN = re.compile(r"^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*$", re.MULTILINE | re.DOTALL)
+KINDS = {"": "passed", TIMED_OUT: "timed out", CRASHED: "crashed", NOT_WRITTEN: "failed"}
 OTHER_INPUTS = "It passes the check that you can see, but not with other inputs."
 
 
-class Limits(NamedTuple):
-    seconds: float  # for one check
-    private: list[Path]
-    confined: bool
-    stopped: threading.Event  # set when the teacher interrupts
+def mark(lab: Lab, copies: list[Upload], limits: Limits) -> tuple[Upload, dict[str, Outcome]]:
+    """The best of the copies, and its outcome for each check."""
+
+    def points(outcomes: dict[str, Outcome]) -> float:
+        return sum(item.points for item in lab.checks if outcomes[item.name].kind == "passed")
+
+    marked = [(each, _outcomes(lab, each, limits)) for each in reversed(copies)]
+    return max(marked, key=lambda pair: points(pair[1]))
 
 
-class Outcome(NamedTuple):
-    kind: str  # passed, failed, syntax error, timed out or crashed
-    problem: str = ""  # for the student
-    hidden: str = ""  # what the hidden check said
-
-
-def require_confinement() -> None:
-    settings = json.dumps({"confined": True, "private": [], "probe": True})
-    with TemporaryDirectory() as folder:
-        tried = subprocess.run(**_command(folder), input=settings.encode(), capture_output=True)
-    if tried.returncode:
-        cause = _last_line(tried.stderr)
-        raise InputError(
-            f"Students' code cannot be confined here ({cause}), so nothing was graded. Copy the course and the "
-            "submissions to a Linux with Landlock and libseccomp, such as Ubuntu 24.04 in a virtual machine. In a "
-            "checkout there, run `python3 -m venv env`, `env/bin/pip install '.[classroom]'` and `env/bin/distbias "
-            "grade COURSE SUBMISSIONS`. Or pass --unconfined, with which that code can read and change all that "
-            "you can."
-        )
-
-
-def _last_line(log: bytes) -> str:
-    return log.decode(errors="replace").strip().rpartition("\n")[2]
-
-
-def _command(folder: str) -> dict[str, Any]:
-    """The teacher's environment may hold secrets, so little of it is passed on."""
-    environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
-    environment |= dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"], folder)
-    environment |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "PYTHONUTF8"], "1")
-    environment |= {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0", "PYTHONUSERBASE": site.getuserbase()}
-    return {
-        "args": [sys.executable, "-P", "-m", "distbias.classroom.runner"],
-        "cwd": folder,
-        "env": environment,
-    }
-
-
-class Runner:
-    """A process that is started when it is needed, and again after it has hung or crashed."""
-
-    def __init__(self, limits: Limits, folder: str) -> None:
-        self.limits = limits
-        self.folder = folder
-        self.process: Any = None
-
-    def run(self, trial: dict[str, Any]) -> Outcome:
-        if self.limits.stopped.is_set():
-            raise RunFailure("it was stopped")
-        if self.process is None:
-            self._start()
-        reply = self._ask(trial, self.limits.seconds)
-        if reply["kind"] == "set-up":
-            raise RunFailure(f"the lab's own code failed ({reply['problem']})")
-        problem = reply["problem"].encode(errors="replace").decode()
-        return Outcome(reply["kind"], problem)
-
-    def _start(self) -> None:
-        private = [str(path) for path in self.limits.private]
-        settings = {
-            "confined": self.limits.confined,
-            "private": private,
-            "parent": os.getpid(),
-            "probe": False,
-        }
-        with TemporaryFile() as log:
-            pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": log}
-            self.process = subprocess.Popen(**_command(self.folder), **pipes)
-            if self._ask(settings, START)["kind"] != "ready":
-                log.seek(0)
-                raise RunFailure(f"Python did not start ({_last_line(log.read())})")
-
-    def _ask(self, question: dict[str, Any], seconds: float) -> dict[str, str]:
-        token = secrets.token_hex()  # so that nothing which a student prints is taken for a reply
-        deadline = time.monotonic() + seconds
-        answered = threading.Event()
-        threading.Thread(target=self._watch, args=(self.process, deadline, answered)).start()
-        try:
-            with suppress(OSError, ValueError, TypeError, KeyError):
-                self.process.stdin.write(json.dumps(question | {"token": token}).encode() + b"\n")
-                self.process.stdin.flush()
-                reply = json.loads(self.process.stdout.readline(10**5))
-                if reply["token"] == token:
-                    return {"kind": str(reply["kind"]), "problem": str(reply.get("problem", ""))}
-        finally:
-            answered.set()
-        self.stop()
-        kind = "timed out" if time.monotonic() >= deadline else "crashed"
-        return {"kind": kind, "problem": WORDS[kind]}
-
-    def _watch(self, process: subprocess.Popen[bytes], deadline: float, answered: threading.Event) -> None:
-        while not answered.wait(0.1):
-            if time.monotonic() >= deadline or self.limits.stopped.is_set():
-                process.kill()
-
-    def stop(self) -> None:
-        if self.process:
-            self.process.kill()
-            self.process.communicate()
-        self.process = None
-
-
-def mark(work: Work, limits: Limits) -> dict[str, Outcome]:
-    """By check. All visible checks run before any hidden one is sent, so what students are told holds none."""
-    checks = [item for item in work.lab.items if item.is_check]
+def _outcomes(lab: Lab, upload: Upload, limits: Limits) -> dict[str, Outcome]:
+    """A student's error can quote hidden inputs. So what students are told comes from a run that has none."""
+    whole = _problems(lab, upload, lab.checks, limits)
+    failed = [
+        item._replace(text=HIDDEN.sub("", item.text)) for item in lab.checks if whole[item.name] not in KINDS
+    ]
+    visible = _problems(lab, upload, failed, limits) if failed else {}
     outcomes = {}
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        runner = Runner(limits, folder)
-        try:
-            for item in checks:
-                outcomes[item.name] = _visible(work, item, runner)
-            for item in checks:
-                if outcomes[item.name].kind == "passed":
-                    whole = runner.run(work.trial(item, hidden=True))
-                    if whole.kind != "passed":
-                        outcomes[item.name] = Outcome(
-                            whole.kind, WORDS.get(whole.kind, OTHER_INPUTS), whole.problem
-                        )
-        finally:
-            runner.stop()
+    for name, problem in whole.items():
+        if problem in KINDS:
+            outcomes[name] = Outcome(KINDS[problem], problem)
+        else:
+            kind = "syntax error" if re.match("(Syntax|Indentation|Tab)Error", problem) else "failed"
+            outcomes[name] = Outcome(kind, visible[name] or OTHER_INPUTS, problem)
     return outcomes
 
 
-def _visible(work: Work, item: Item, runner: Runner) -> Outcome:
-    if item.functions and not any(work.versions[name] for name in item.functions):
-        return Outcome("failed", "This function is not written yet.")
-    return runner.run(work.trial(item, hidden=False))
+def _problems(lab: Lab, upload: Upload, checks: list[Item], limits: Limits) -> dict[str, str]:
+    """Run the notebook, and try each check in its places until it passes. Its problem is then empty."""
+    work = Work(lab, upload.cells)
+    problems = {item.name: NOT_WRITTEN for item in checks}
+    errors: dict[str, str] = {}
+    with TemporaryDirectory(dir=Path.home(), ignore_cleanup_errors=True) as folder:
+        for name, code in upload.modules.items():
+            Path(folder, name).write_bytes(code)
+        with closing(Kernel(limits, folder)) as kernel:
+            for cell, due in work.steps(checks):
+                if error := kernel.run(cell.source):
+                    errors[work.answered_in(cell)] = error
+                for item in due:
+                    if problems[item.name]:
+                        problems[item.name] = kernel.attempt(
+                            partial(_check, item, _names(lab)[item.name], kernel)
+                        )
+                if not any(problems.values()):
+                    break
+    for item in checks:
+        if problems[item.name] == NOT_WRITTEN:
+            problems[item.name] = errors.get(lab.cell_of(item), NOT_WRITTEN)
+    return problems
+
+
+def _check(item: Item, teachers: dict[str, Any], kernel: Kernel) -> None:
+    answers = {name: kernel.ask(shell.look_up, name) for name in item.functions}
+    exec(item.text, teachers | answers | {ANSWERS: kernel.lent})
+
+
+@cache
+def _names(lab: Lab) -> dict[str, dict[str, Any]]:
+    """Run the teacher's own notebook. For each check, these are the names that it sees there."""
+    teacher = shell.Shell(config=shell.NO_HISTORY)
+    checks = {item.text: item.name for item in lab.checks}
+    names = {}
+    for cell in lab.master.cells:
+        error = teacher.error_in(cell.source) if cell.cell_type == "code" else ""
+        if cell.source in checks:
+            if error:
+                raise RunFailure(f"the lab's own solution fails {checks[cell.source]} ({error})")
+            names[checks[cell.source]] = teacher.user_ns.copy()
+    return names

@@ -40,6 +40,7 @@ def _row(book: Gradebook, key: str, entry: Entry, labs: list[Lab], policy: Any) 
         problems = handed.problems + handed.unread
         notebook = marked(book, lab, key)
         if notebook:
+            problems += ["earlier work stands"] * bool(handed.unread)
             if not problems and not notebook.score:
                 problems.append("no check passed")
             if apply_lateness(notebook, handed, policy):

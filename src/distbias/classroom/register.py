@@ -9,6 +9,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from distbias.classroom.labs import Lab
 from distbias.classroom.layouts import Student
 from distbias.errors import InputError
 from distbias.files import write_whole
@@ -29,8 +30,10 @@ class Handed(BaseModel):
     unread: list[str] = []  # what came later, and could not be read or graded
     came_as: str = ""  # the name for its feedback
     time: datetime | None = None  # of the upload that stands, or else of its file
-    sent: datetime | None = None  # only the former
+    sent: datetime | None = None  # when that work first came, if the export says
+    stamped: bool = False  # whether that is nbgrader's time. A platform's has no time zone
     late: bool = False  # by the platform's word
+    stale: bool = False  # whether it was graded without being run
     answers: dict[str, str] = {}  # a digest for each check and question
     set_aside: dict[str, ByHand] = {}  # by the digest of an answer that has been replaced
 
@@ -40,10 +43,16 @@ class Entry(BaseModel):
     platform_id: str = ""
     labs: dict[str, Handed] = {}
     strays: list[str] = []  # files that belong to no lab
+    unread: dict[str, str] = {}  # the labs that those may have been meant for, each with the platform's id
+
+    def ids(self, labs: list[Lab]) -> set[str]:
+        """The platform's, for those of the labs for which something came."""
+        ids = {name: each.platform_id for name, each in self.labs.items()} | self.unread
+        return {ids[lab.name] for lab in labs if lab.name in ids}
 
 
 class Register(BaseModel):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     students: dict[str, Entry] = {}  # by nbgrader's student ID
     reported: dict[str, dict[str, float]] = {}  # the marks in marks.csv, by student and lab
     marks_digest: str = ""
@@ -52,22 +61,29 @@ class Register(BaseModel):
     def of(cls, course: Path) -> "Register":
         path = course / "grading.json"
         try:
-            return cls.model_validate_json(path.read_bytes()) if path.exists() else cls()
+            register = cls.model_validate_json(path.read_bytes()) if path.exists() else cls()
         except ValidationError:
             raise InputError(
                 f"{path} is damaged. Move it away, and grade all the submissions again."
             ) from None
+        if register.format == 1:
+            for entry in register.students.values():
+                for handed in entry.labs.values():
+                    handed.unread = [each for each in handed.unread if each != "earlier work stands"]
+                    handed.stale = True
+                    handed.stamped = not handed.platform_id
+            register.format = 2
+        return register
 
     def save(self, course: Path) -> None:
         write_whole(course / "grading.json", self.model_dump_json(indent=1))
 
-    def enter(self, student: Student, labs: set[str], batch: list[Student]) -> str:
+    def enter(self, student: Student, labs: list[Lab], batch: list[Student]) -> str:
         """The student's ID. Namesakes, in this batch or in an earlier one for the same lab, keep the platform's."""
         full = f"{student.name} ({student.id})"
-        earlier = self.students.get(_id(student.name))
-        ids = {each.id for each in batch if each.name == student.name}
-        ids |= {each.platform_id for lab, each in earlier.labs.items() if lab in labs} if earlier else set()
-        is_earlier = earlier and student.id in {each.platform_id for each in earlier.labs.values()}
+        earlier = self.students.get(_id(student.name), Entry(name=""))
+        ids = {each.id for each in batch if each.name == student.name} | earlier.ids(labs)
+        is_earlier = student.id in earlier.ids(labs)
         shared = student.id and (_id(full) in self.students or (ids - {student.id, ""} and not is_earlier))
         name = full if shared else student.name
         self.students.setdefault(_id(name), Entry(name=name))

@@ -2,8 +2,9 @@
 
 import io
 import json
+import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -35,7 +36,9 @@ class Upload(NamedTuple):
     cells: list[Cell]
     problem: str = ""
     note: str = ""  # how a text file begins
+    modules: Mapping[str, bytes] = {}  # the .py files beside a notebook
     sent: datetime | None = None  # when it was handed in, if the export says
+    stamped: bool = False  # whether that is nbgrader's time
     late: bool = False  # if the export says
 
     @property
@@ -103,7 +106,9 @@ def _zip_time(time: tuple[int, int, int, int, int, int]) -> datetime:
 
 
 def _uploads(files: Iterable[File], labs: list[Lab], nested: bool = False) -> Iterator[Upload]:
-    for file in sorted(files, key=lambda file: (file.saved, file.parts)):
+    files = sorted(files, key=lambda file: (file.saved, file.parts))
+    scripts = [file for file in files if re.fullmatch(r"\w{1,50}\.py", file.parts[-1]) and file.size < 10**6]
+    for file in files:
         parts = tuple(
             unicodedata.normalize("NFC", part.encode(errors="replace").decode()) for part in file.parts
         )
@@ -121,7 +126,12 @@ def _uploads(files: Iterable[File], labs: list[Lab], nested: bool = False) -> It
             content = b""
             try:
                 content = file.read()
-                yield from _zipped(unread, content, labs) if zipped else [_notebook(unread, content, labs)]
+                if zipped:
+                    yield from _zipped(unread, content, labs)
+                else:
+                    beside = [each for each in scripts if each.parts[:-1] == file.parts[:-1]]
+                    modules = {each.parts[-1]: each.read() for each in beside if each.read}
+                    yield _notebook(unread._replace(modules=modules), content, labs)
             except Exception:  # whatever is wrong with one student's file, the others go on
                 if zipped or ".ipynb" in name:
                     yield unread._replace(problem="damaged")

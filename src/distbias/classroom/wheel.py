@@ -4,25 +4,29 @@ import hashlib
 from base64 import urlsafe_b64encode
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from distbias import __version__
 from distbias.files import BUNDLED, DATA, PACKAGE
 
-FOR_STUDENTS = {"__init__.py", "checks.py", "formats.py"}  # of this folder
+# Of this folder. The others have the solutions as templates, or need nbgrader.
+FOR_STUDENTS = ["__init__", "checks", "formats"]
+FOR_MARKING = ["gradescope", "kernel", "labs", "markers", "marking", "plain", "preload", "sandbox", "shell"]
+FOR_MARKING += ["submissions", "work", *FOR_STUDENTS]
 # A version of its own, or pip would keep an earlier distbias in its place.
 VERSION = f"{__version__}+students"
 NAME = f"distbias-{VERSION}-py3-none-any.whl"
 
 
-def write_wheel(folder: Path) -> None:
+def write_wheel(target: Path | IO[bytes], classroom: list[str]) -> None:
     """Written directly, because an installed distbias has no project for a build tool to work on."""
     modules = [path for path in PACKAGE.rglob("*.py") if not path.is_relative_to(PACKAGE / "_bundled")]
     modules += [PACKAGE / "__init__.pyi", PACKAGE / "compare" / "report.html"]
     files = {
         f"distbias/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes()
         for path in modules
-        if path.parent.name != "classroom" or path.name in FOR_STUDENTS
+        if path.parent.name != "classroom" or path.stem in classroom
     }
     for path in [DATA / "README.md", *DATA.rglob("*.csv*")]:
         files[f"distbias/_bundled/{path.relative_to(BUNDLED).as_posix()}"] = path.read_bytes()
@@ -30,7 +34,7 @@ def write_wheel(folder: Path) -> None:
     record = f"distbias-{VERSION}.dist-info/RECORD"
     lines = [f"{name},sha256={_digest(content)},{len(content)}" for name, content in sorted(files.items())]
     files[record] = "\n".join([*lines, f"{record},,\n"]).encode()
-    with ZipFile(folder / NAME, "w") as archive:
+    with ZipFile(target, "w") as archive:
         for name, content in files.items():
             archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
 

@@ -1,0 +1,78 @@
+"""What comes back from a student's process: JSON, and never a pickle, which could run code in its reader."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, SupportsFloat
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.contour import ContourSet
+from matplotlib.path import Path
+
+
+def to_plain(value: Any, functions: list[Any]) -> Any:
+    """A function stays where it is, in `functions`, and its place there stands for it."""
+    match value:
+        case None | int() | float() | str():
+            return value
+        case _ if callable(value):
+            functions.append(value)
+            return {"function": len(functions) - 1}
+        case list():
+            return [to_plain(each, functions) for each in value]
+        case Mapping() | pd.Series():
+            kind = "dict" if isinstance(value, Mapping) else "series"
+            return {kind: to_plain(list(value.items()), functions)}
+        case _ if hasattr(value, "__array__"):
+            array = np.asarray(value)
+            if array.dtype.kind in "biufc":
+                return {"array": array.real.tolist()}
+            return to_plain(array.tolist(), functions)
+        case Iterable():
+            return {"tuple": to_plain(list(value), functions)}
+        case SupportsFloat():
+            return float(value)
+    return repr(value)
+
+
+def from_plain(plain: Any, function_at: Callable[[int], Any]) -> Any:
+    match plain:
+        case list():
+            return [from_plain(each, function_at) for each in plain]
+        case {"function": place}:
+            return function_at(place)
+        case {"dict": items}:
+            return dict(from_plain(items, function_at))
+        case {"series": items}:
+            keys, values = zip(*from_plain(items, function_at), strict=True)
+            return pd.Series(values, list(keys))
+        case {"array": numbers}:
+            return np.array(numbers)[()]
+        case {"tuple": items}:
+            return tuple(from_plain(items, function_at))
+    return plain
+
+
+def drawing_on(ax: Axes) -> dict[str, Any]:
+    """Its contours, other lines, labels and limits."""
+    lines = [line.get_xydata() for line in ax.lines]
+    contours = []
+    for art in ax.collections:
+        paths = [path.vertices for path in art.get_paths()]
+        if isinstance(art, ContourSet):
+            contours.append((paths, art.filled))
+        else:
+            lines += paths
+    labels = ax.get_xlabel(), ax.get_ylabel()
+    return {"contours": contours, "lines": lines, "labels": labels, "limits": ax.axis()}
+
+
+def redraw(drawing: dict[str, Any], ax: Axes) -> None:
+    for paths, filled in drawing["contours"]:
+        art = ax.contour(np.eye(2))
+        art.set_paths([Path(np.reshape(vertices, (-1, 2))) for vertices in paths])
+        art.filled = filled
+    for vertices in drawing["lines"]:
+        ax.plot(*np.transpose(vertices))
+    ax.set(xlabel=drawing["labels"][0], ylabel=drawing["labels"][1])
+    ax.axis(drawing["limits"])
