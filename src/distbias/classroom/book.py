@@ -65,7 +65,7 @@ def record(
             earlier = before.get(item.name, "")
             changes += _follow_answer(grade, comment_on(notebook, item), handed, earlier, answers[item.name])
         if item.is_check:
-            grade.auto_score = grade.max_score if outcomes[item.name].kind == "passed" else 0
+            grade.auto_score = 0 if outcomes[item.name].problem else grade.max_score
         elif work.answer_to(item):
             grade.auto_score = None
             grade.needs_manual_grade = grade.manual_score is None
@@ -117,9 +117,7 @@ def _with_outcomes(work: Work, outcomes: dict[str, Outcome]) -> nbformat.Noteboo
         outcome = outcomes.get(cell.metadata.get("nbgrader", {}).get("grade_id"))
         if outcome:
             cell.metadata.outcome = outcome._asdict()
-            text = (
-                "Passed." if outcome.kind == "passed" else f"Not passed. {outcome.hidden or outcome.problem}"
-            )
+            text = f"Not passed. {outcome.hidden or outcome.problem}" if outcome.problem else "Passed."
             cell.outputs = [nbformat.v4.new_output("stream", name="stdout", text=text)]
     return notebook
 

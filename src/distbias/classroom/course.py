@@ -52,23 +52,18 @@ def write_course(folder: Path, seed: int | None = None, *, separate: bool = Fals
 
 
 def _write_whole(folder: Path, seed: int, separate: bool) -> None:
-    exists = folder.exists()
-    if exists and (not folder.is_dir() or any(folder.iterdir())):
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} exists, and a course never overwrites anything. Name a new folder.")
-    # Build on the same disk, so that the last step is only a rename.
+    # Build on the same disk, so that the last step only renames.
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     with TemporaryDirectory(prefix=".distbias-", dir=nearest) as scratch:
-        draft = Path(scratch, "course")
         with TemporaryDirectory() as plain:  # nbgrader takes brackets in a path for a pattern
-            _write_sources(Path(plain, "course"), seed, separate)
-            _generate_release(Path(plain, "course"))
-            shutil.copytree(Path(plain, "course"), draft)
-        if exists:  # keep the empty folder itself: the user's shell may be in it
-            for entry in list(draft.iterdir()):
-                entry.rename(folder / entry.name)
-        else:
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            draft.rename(folder)
+            _write_sources(Path(plain), seed, separate)
+            _generate_release(Path(plain))
+            shutil.copytree(plain, scratch, dirs_exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)  # an empty one is kept, since the user's shell may be in it
+        for entry in list(Path(scratch).iterdir()):
+            entry.rename(folder / entry.name)
 
 
 def _write_sources(course: Path, seed: int, separate: bool) -> None:
@@ -110,7 +105,11 @@ def _write_autograder(course: Path, assignment: str) -> None:
             entry.create_system = 3  # Unix, so that its mode counts
             entry.external_attr = 0o100755 << 16
             archive.writestr(entry, script.read_text("utf-8"))
-        for path in [course / "course.json", *course.glob(f"*/{assignment}/*.ipynb")]:
+        for path in [
+            course / "course.json",
+            course / "gradebook.db",
+            *course.glob(f"*/{assignment}/*.ipynb"),
+        ]:
             archive.write(path, path.relative_to(course))
         with archive.open(wheel.NAME, "w") as target:
             wheel.write_wheel(target, wheel.FOR_MARKING)

@@ -37,33 +37,29 @@ def write_feedback(
 ) -> None:
     packed = io.BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-        for student in book.students:
-            entry = register.students.get(student.id)
+        for student, entry in register.students.items():
             for lab in labs:
-                notebook = marked(book, lab, student.id)
-                if not notebook or not lab.path("autograded", student.id).exists():
+                notebook = marked(book, lab, student)
+                if not notebook or not lab.path("autograded", student).exists():
                     continue
-                page = _page(notebook, lab, student.id, reveal)
-                write_whole(lab.path("feedback", student.id).with_suffix(".html"), page)
-                name = (entry.labs if entry else {}).get(lab.name, Handed()).came_as
+                page = _page(notebook, lab, student, reveal)
+                write_whole(lab.path("feedback", student).with_suffix(".html"), page)
+                name = entry.labs.get(lab.name, Handed()).came_as
                 if name in archive.namelist():  # two labs came under one name
                     name = name.replace(".html", f"_{lab.name}.html")
                 if lab in zipped:
-                    archive.writestr(name or f"{student.id}/{lab.name}.html", page)
+                    archive.writestr(name or f"{student}/{lab.name}.html", page)
     write_whole(labs[0].course / "feedback.zip", packed.getvalue())
 
 
 def _page(notebook: Any, lab: Lab, student: str, reveal: bool) -> str:
     graded = nbformat.read(lab.path("autograded", student), 4)
-    cells = cells_of(graded)
-    sources = {cell.name: cell.source for cell in cells}
-    outcomes = {
-        plain.name: cell.metadata.get("outcome", {}) for plain, cell in zip(cells, graded.cells, strict=True)
-    }
+    cells = {cell.metadata.get("nbgrader", {}).get("grade_id"): cell for cell in graded.cells}
+    sources = {cell.name: cell.source for cell in cells_of(graded)}
     grades = {grade.name: grade for grade in notebook.grades}
     rows = []
     for item in lab.items:
-        outcome = outcomes.get(item.name, {})
+        outcome = cells[item.name].metadata.get("outcome", {}) if item.name in cells else {}
         comment = comment_on(notebook, item)
         row = {"item": item, "grade": grades[item.name], "comment": comment.manual_comment if comment else ""}
         row["words"] = _words(item, grades[item.name], outcome)

@@ -10,7 +10,7 @@ from distbias.classroom.labs import labs_of
 from distbias.classroom.markers import markers
 from distbias.classroom.marking import mark
 from distbias.classroom.sandbox import confine_as_nobody
-from distbias.classroom.submissions import read_uploads
+from distbias.classroom.submissions import UNKNOWN, Upload, read_uploads
 
 SECONDS = 60
 
@@ -25,13 +25,13 @@ def main(root: Path) -> None:
     with markers(1) as pool:
         for lab in labs:
             copies = [each for each in uploads if each.lab == lab.name and not each.problem]
-            outcomes = pool.submit(mark, lab, copies, limits).result()[1] if copies else {}
+            blank = Upload((), UNKNOWN, lab.name, [])
+            _, outcomes = pool.submit(mark, lab, copies or [blank], limits).result()
             for item in lab.checks:
-                outcome = outcomes.get(item.name)
-                test = {"name": f"{lab.name}: {item.title}", "max_score": item.points}
-                test["score"] = item.points if outcome and outcome.kind == "passed" else 0
-                test["output"] = outcome.problem if outcome else "No notebook came for this lab."
-                tests.append(test)
+                problem = outcomes[item.name].problem
+                score = 0 if problem else item.points
+                name = f"{lab.name}: {item.title}"
+                tests.append({"name": name, "score": score, "max_score": item.points, "output": problem})
     output = "\n".join([*notes, "These are the marks for code. Your teacher marks the written answers."])
     (root / "results" / "results.json").write_text(json.dumps({"output": output, "tests": tests}))
 

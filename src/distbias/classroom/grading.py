@@ -22,7 +22,7 @@ from distbias.classroom.book import gradebook, late_policy  # noqa: E402
 from distbias.classroom.feedback import write_feedback  # noqa: E402
 from distbias.classroom.layouts import Export, read_submissions  # noqa: E402
 from distbias.classroom.marks import by_lab, falls, marks_of, write_marks  # noqa: E402
-from distbias.classroom.register import Entry, Handed, Register  # noqa: E402
+from distbias.classroom.register import Entry, Register  # noqa: E402
 
 
 def grade(
@@ -41,13 +41,15 @@ def grade(
     as a `RunFailure`.
     """
     course = Path(course).resolve()
-    labs = labs_of(course, course / "gradebook.db")
+    labs = labs_of(course)
     settings = settings_of(course)
     policy = late_policy(course, settings)
     platform_sheet = Sheet(Path(sheet), column) if sheet else None
     try:
         with FileLock(course / ".grading.lock", timeout=0), gradebook(course) as book:
-            register = Register.of(course)
+            register = Register.of(course, labs[0].name)
+            for student in book.students:  # nbgrader may have entered some itself
+                register.students.setdefault(student.id, Entry(name=student.id))
             export = _read(submissions, labs, register)
             returned = _to_return(labs, export, lab, needs_one=bool(sheet))
             register.reported = by_lab(marks_of(book, register, labs, policy), labs) | register.reported
@@ -121,13 +123,12 @@ def _fill(sheet: Sheet, register: Register, marks: pd.DataFrame, labs: list[Lab]
     names = [lab.name for lab in labs]
     results = []
     for key, row in marks.iterrows():
-        entry = register.students.get(key) or Entry(name=key)
-        ids = entry.ids(labs)
-        unread = [name in entry.unread or entry.labs.get(name, Handed()).unread for name in names]
-        is_unread = any(unread) or (entry.strays and not entry.labs)
-        if row[names].sum() or ids or is_unread:
-            mark = None if is_unread else row[names].sum()
-            results.append(Result(row["student"], (ids or {entry.platform_id}) - {""}, mark))
+        entry = register.students[key]
+        handed = [entry.labs[name] for name in names if name in entry.labs]
+        ids = {each.platform_id for each in handed} - {""}
+        mark = None if any(each.unread for each in handed) else row[names].sum()
+        if handed or mark:
+            results.append(Result(row["student"], ids, mark))
     most = sum(item.points for lab in labs for item in lab.items)
     lines = sheet.fill(results, labs[0].course / f"filled-{sheet.path.name}")
     return [*lines, f"Its marks are out of {most:g}, which should be the platform's maximum too."]

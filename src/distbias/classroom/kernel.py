@@ -45,7 +45,7 @@ class Kernel:
 
     def _start(self) -> None:
         self.connection, theirs = Pipe()
-        self.process = Process(target=shell.serve, args=(theirs,))
+        self.process: Any = Process(target=shell.serve, args=(theirs,))
         self.process.start()
         theirs.close()
         self.trouble = ""
@@ -144,5 +144,5 @@ def _watched_there(function: Function, off_limits: Sequence[str], arguments: Seq
     result, drawings = kernel.ask(shell.call, function.place, off_limits, arguments, kernel.lent)
     axes = [each for each in arguments if isinstance(each, Axes)]
     for drawing, ax in zip(drawings, axes, strict=True):
-        redraw(drawing, ax)
+        redraw(ax, *drawing)
     return result

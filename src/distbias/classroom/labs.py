@@ -1,8 +1,8 @@
 """The labs of a stored course, and notebooks as plain cells."""
 
+import ast
 import json
 import re
-import symtable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -50,16 +50,8 @@ def _with_pictures(source: str, cell: dict[str, Any]) -> str:
     return PICTURE.sub(address, source)
 
 
-def globals_of(code: str) -> frozenset[str]:
-    """The global names that it reads."""
-    names = set()
-    tables = [symtable.symtable(code, "cell", "exec")]
-    for table in tables:
-        names |= {
-            each.get_name() for each in table.get_symbols() if each.is_referenced() and each.is_global()
-        }
-        tables += table.get_children()
-    return frozenset(names)
+def _names_in(code: str) -> set[str]:
+    return {each.id for each in ast.walk(ast.parse(code)) if isinstance(each, ast.Name)}
 
 
 def is_answer(cell: nbformat.NotebookNode) -> bool:
@@ -114,12 +106,10 @@ class Lab:
                 question = cell.source
             if not about.get("points"):
                 continue
-            if cell.cell_type == "code" and not is_answer(cell):
-                used = globals_of(cell.source)
-                tested = [name for name in self.exercises if name in used]
-                items.append(Item(about.grade_id, title, about.points, True, cell.source, tested))
-            else:
-                items.append(Item(about.grade_id, title, about.points, False, question, []))
+            is_check = cell.cell_type == "code" and not is_answer(cell)
+            text = cell.source if is_check else question
+            tested = [name for name in self.exercises if is_check and name in _names_in(text)]
+            items.append(Item(about.grade_id, title, about.points, is_check, text, tested))
         return items
 
     @cached_property
@@ -135,19 +125,20 @@ class Lab:
         title = self.released.cells[0].source.partition("\n")[0]
         return len(names & set(self.exercises)) + 3 * any(cell.source.startswith(title) for cell in cells)
 
-    def is_named_in(self, file: str) -> bool:
-        number, _, words = self.name.partition("_")
-        return bool(re.search(f"{re.escape(words or number)}|lab[ _-]?{re.escape(number)}", file))
+    @property
+    def pattern(self) -> str:
+        """How the names of files and folders refer to it: 1_metrics, metrics or Lab 1."""
+        number, _, words = map(re.escape, self.name.partition("_"))
+        return f"(?i:(?:{number}_)?{words or number}|lab[ _-]?{number})"
 
 
-def labs_of(course: Path, *also: Path) -> list[Lab]:
-    """`also` are further files that the course must have."""
+def labs_of(course: Path) -> list[Lab]:
     try:
         require_format(json.loads((course / "course.json").read_bytes())["format"])
     except (OSError, json.JSONDecodeError, KeyError, TypeError):
         raise InputError(f"{course} is no course: it has no readable course.json.") from None
     labs = [Lab(course, path.parent.name, path.stem) for path in sorted(course.glob("source/*/*.ipynb"))]
-    needed = [course / "source", *also, *(lab.path("release") for lab in labs)]
+    needed = [course / "gradebook.db", course / "source", *(lab.path("release") for lab in labs)]
     lost = [path for path in needed if not path.exists()]
     if lost:
         raise InputError(

@@ -21,8 +21,8 @@ PLATFORMS = {
     "Moodle": r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_",
     "Blackboard": r"(?P<name>.+?_.+?)_[^_]+_(?P<time>\d{4}(-\d\d){5})",
     "Brightspace": r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>((?! - ).)*\d{4}((?! - ).)*)",
-    "anonymous Canvas": r"((?P<late>LATE)_)?anon_(?P<late_too>LATE_)?(?P<id>[^_]+)_(?P<late_also>LATE_)?\d+_",
-    "Canvas": r"(?!(?i:lab)_)(?P<name>.*?)_?(?P<late>(?<![^_])(LATE|late)_)?(?<![^_])(?P<id>\d+)_\d{2,}_",
+    "anonymous Canvas": r"(?=(?P<late>([^_]+_){,2}LATE_)?)(LATE_)?anon_(LATE_)?(?P<id>[^_]+)_(LATE_)?(\d+_|link|text)",
+    "Canvas": r"(?!(?i:lab)_)(?P<name>.*?)_?(?P<late>(?<![^_])(LATE|late)_)?(?<![^_])(?P<id>\d+)_(\d{2,}_|link|text)",
 }
 ILIAS = re.compile(r".+_.+_.+_(\d+)")  # too plain a pattern to tell a platform by
 FOLDERS = "a folder for each student"
@@ -116,16 +116,12 @@ def _plain(
 
 
 def _is_a_lab(name: str, labs: list[Lab]) -> bool:
-    return any(re.fullmatch(rf"{_names_of(lab)}|{re.escape(lab.assignment)}|release", name) for lab in labs)
-
-
-def _names_of(lab: Lab) -> str:
-    return rf"{re.escape(lab.name)}|(?i:lab)[ _-]?{re.escape(lab.name[0])}"
+    return any(re.fullmatch(rf"{lab.pattern}|{re.escape(lab.assignment)}|release", name) for lab in labs)
 
 
 def _before_lab(file: str, labs: list[Lab]) -> str:
     """The student in the name of a file, such as ada_1_metrics.ipynb."""
-    ends = [r"\.ipynb", "Copy of ", "Untitled", *map(_names_of, labs)]
+    ends = [r"\.ipynb", "Copy of ", "Untitled", *(lab.pattern for lab in labs)]
     return re.split("|".join(ends), file)[0].strip(" _-")
 
 
@@ -165,8 +161,9 @@ def _on_platform(platform: str, uploads: list[Upload]) -> list[tuple[Student, Up
             student = Student(f"anon_{fields['id']}", fields["id"])
         else:
             student = Student(fields["name"] or fields["id"], fields["id"])
-        late = any(value for key, value in fields.items() if key.startswith("late"))
-        owned.append((student, upload._replace(sent=_time(fields.get("time", "")), late=late)))
+        owned.append(
+            (student, upload._replace(sent=_time(fields.get("time", "")), late=bool(fields.get("late"))))
+        )
     return owned
 
 

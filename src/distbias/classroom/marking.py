@@ -16,7 +16,7 @@ from distbias.classroom.work import Outcome, Work
 from distbias.errors import RunFailure
 
 HIDDEN = re.compile(r"^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*$", re.MULTILINE | re.DOTALL)
-KINDS = {"": "passed", TIMED_OUT: "timed out", CRASHED: "crashed", NOT_WRITTEN: "failed"}
+OUR_WORDS = ("", NOT_WRITTEN, TIMED_OUT, CRASHED)
 OTHER_INPUTS = "It passes the check that you can see, but not with other inputs."
 
 
@@ -24,7 +24,7 @@ def mark(lab: Lab, copies: list[Upload], limits: Limits) -> tuple[Upload, dict[s
     """The best of the copies, and its outcome for each check."""
 
     def points(outcomes: dict[str, Outcome]) -> float:
-        return sum(item.points for item in lab.checks if outcomes[item.name].kind == "passed")
+        return sum(item.points for item in lab.checks if not outcomes[item.name].problem)
 
     marked = [(each, _outcomes(lab, each, limits)) for each in reversed(copies)]
     return max(marked, key=lambda pair: points(pair[1]))
@@ -33,18 +33,11 @@ def mark(lab: Lab, copies: list[Upload], limits: Limits) -> tuple[Upload, dict[s
 def _outcomes(lab: Lab, upload: Upload, limits: Limits) -> dict[str, Outcome]:
     """A student's error can quote hidden inputs. So what students are told comes from a run that has none."""
     whole = _problems(lab, upload, lab.checks, limits)
-    failed = [
-        item._replace(text=HIDDEN.sub("", item.text)) for item in lab.checks if whole[item.name] not in KINDS
-    ]
-    visible = _problems(lab, upload, failed, limits) if failed else {}
-    outcomes = {}
-    for name, problem in whole.items():
-        if problem in KINDS:
-            outcomes[name] = Outcome(KINDS[problem], problem)
-        else:
-            kind = "syntax error" if re.match("(Syntax|Indentation|Tab)Error", problem) else "failed"
-            outcomes[name] = Outcome(kind, visible[name] or OTHER_INPUTS, problem)
-    return outcomes
+    failed = [item for item in lab.checks if whole[item.name] not in OUR_WORDS]
+    visible = [item._replace(text=HIDDEN.sub("", item.text)) for item in failed]
+    told = _problems(lab, upload, visible, limits) if failed else {}
+    outcomes = {name: Outcome(problem, "") for name, problem in whole.items()}
+    return outcomes | {name: Outcome(problem or OTHER_INPUTS, whole[name]) for name, problem in told.items()}
 
 
 def _problems(lab: Lab, upload: Upload, checks: list[Item], limits: Limits) -> dict[str, str]:

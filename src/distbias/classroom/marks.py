@@ -18,7 +18,7 @@ PARTS = ["code", "written", "penalty", "waiting"]
 
 def marks_of(book: Gradebook, register: Register, labs: list[Lab], policy: Any) -> pd.DataFrame:
     """A row for each student, by nbgrader's ID."""
-    students = {each.id: Entry(name=each.id) for each in book.students} | register.students
+    students = register.students
     # A lab is due once anyone has handed in a part of its assignment.
     due = {lab.assignment for lab in labs for each in students.values() if lab.name in each.labs}
     due |= {each.name for each in book.assignments if each.num_submissions}
@@ -40,7 +40,6 @@ def _row(book: Gradebook, key: str, entry: Entry, labs: list[Lab], policy: Any) 
         problems = handed.problems + handed.unread
         notebook = marked(book, lab, key)
         if notebook:
-            problems += ["earlier work stands"] * bool(handed.unread)
             if not problems and not notebook.score:
                 problems.append("no check passed")
             if apply_lateness(notebook, handed, policy):
@@ -58,8 +57,8 @@ def _row(book: Gradebook, key: str, entry: Entry, labs: list[Lab], policy: Any) 
     return row | {
         "student": entry.name,
         "total": sum(row[lab.name] for lab in labs),
-        "status": "; ".join(notes + entry.strays) or "ok",
-        "platform_id": " ".join(ids) or entry.platform_id,
+        "status": "; ".join(notes) or "ok",
+        "platform_id": " ".join(ids),
     }
 
 

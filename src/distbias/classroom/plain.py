@@ -53,26 +53,18 @@ def from_plain(plain: Any, function_at: Callable[[int], Any]) -> Any:
     return plain
 
 
-def drawing_on(ax: Axes) -> dict[str, Any]:
-    """Its contours, other lines, labels and limits."""
-    lines = [line.get_xydata() for line in ax.lines]
-    contours = []
-    for art in ax.collections:
-        paths = [path.vertices for path in art.get_paths()]
-        if isinstance(art, ContourSet):
-            contours.append((paths, art.filled))
-        else:
-            lines += paths
-    labels = ax.get_xlabel(), ax.get_ylabel()
-    return {"contours": contours, "lines": lines, "labels": labels, "limits": ax.axis()}
+def drawing_on(ax: Axes) -> list[Any]:
+    """Its sets of lines, with contours last and whether each is filled, then its labels and its limits."""
+    sets = [([line.get_xydata()], False) for line in ax.lines]
+    for art in sorted(ax.collections, key=lambda art: isinstance(art, ContourSet)):
+        sets.append(([path.vertices for path in art.get_paths()], getattr(art, "filled", False)))
+    return [sets, ax.get_xlabel(), ax.get_ylabel(), ax.axis()]
 
 
-def redraw(drawing: dict[str, Any], ax: Axes) -> None:
-    for paths, filled in drawing["contours"]:
+def redraw(ax: Axes, sets: list[Any], xlabel: str, ylabel: str, limits: Any) -> None:
+    for lines, filled in sets:
         art = ax.contour(np.eye(2))
-        art.set_paths([Path(np.reshape(vertices, (-1, 2))) for vertices in paths])
+        art.set_paths([Path(np.reshape(vertices, (-1, 2))) for vertices in lines])
         art.filled = filled
-    for vertices in drawing["lines"]:
-        ax.plot(*np.transpose(vertices))
-    ax.set(xlabel=drawing["labels"][0], ylabel=drawing["labels"][1])
-    ax.axis(drawing["limits"])
+    ax.set(xlabel=xlabel, ylabel=ylabel)
+    ax.axis(limits)

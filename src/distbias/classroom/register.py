@@ -7,9 +7,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
-from distbias.classroom.labs import Lab
 from distbias.classroom.layouts import Student
 from distbias.errors import InputError
 from distbias.files import write_whole
@@ -40,15 +39,10 @@ class Handed(BaseModel):
 
 class Entry(BaseModel):
     name: str
-    platform_id: str = ""
     labs: dict[str, Handed] = {}
-    strays: list[str] = []  # files that belong to no lab
-    unread: dict[str, str] = {}  # the labs that those may have been meant for, each with the platform's id
-
-    def ids(self, labs: list[Lab]) -> set[str]:
-        """The platform's, for those of the labs for which something came."""
-        ids = {name: each.platform_id for name, each in self.labs.items()} | self.unread
-        return {ids[lab.name] for lab in labs if lab.name in ids}
+    # Only in format 1, which kept the files of no lab apart.
+    strays: list[str] = Field(default=[], exclude=True)
+    platform_id: str = Field(default="", exclude=True)
 
 
 class Register(BaseModel):
@@ -58,7 +52,7 @@ class Register(BaseModel):
     marks_digest: str = ""
 
     @classmethod
-    def of(cls, course: Path) -> "Register":
+    def of(cls, course: Path, first_lab: str) -> "Register":
         path = course / "grading.json"
         try:
             register = cls.model_validate_json(path.read_bytes()) if path.exists() else cls()
@@ -68,8 +62,9 @@ class Register(BaseModel):
             ) from None
         if register.format == 1:
             for entry in register.students.values():
+                if entry.strays and not entry.labs:
+                    entry.labs[first_lab] = Handed(platform_id=entry.platform_id, unread=entry.strays)
                 for handed in entry.labs.values():
-                    handed.unread = [each for each in handed.unread if each != "earlier work stands"]
                     handed.stale = True
                     handed.stamped = not handed.platform_id
             register.format = 2
@@ -78,12 +73,13 @@ class Register(BaseModel):
     def save(self, course: Path) -> None:
         write_whole(course / "grading.json", self.model_dump_json(indent=1))
 
-    def enter(self, student: Student, labs: list[Lab], batch: list[Student]) -> str:
+    def enter(self, student: Student, labs: list[str], batch: list[Student]) -> str:
         """The student's ID. Namesakes, in this batch or in an earlier one for the same lab, keep the platform's."""
         full = f"{student.name} ({student.id})"
         earlier = self.students.get(_id(student.name), Entry(name=""))
-        ids = {each.id for each in batch if each.name == student.name} | earlier.ids(labs)
-        is_earlier = student.id in earlier.ids(labs)
+        ids = {each.id for each in batch if each.name == student.name}
+        ids |= {each.platform_id for lab, each in earlier.labs.items() if lab in labs}
+        is_earlier = student.id in {each.platform_id for each in earlier.labs.values()}
         shared = student.id and (_id(full) in self.students or (ids - {student.id, ""} and not is_earlier))
         name = full if shared else student.name
         self.students.setdefault(_id(name), Entry(name=name))

@@ -3,20 +3,22 @@
 import codecs
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from distbias.errors import InputError, unknown
+from distbias.errors import InputError
 from distbias.files import write_whole
 from distbias.tables.formats import as_text
 
 # The heading of an assignment on Canvas, Blackboard and Brightspace, and in a sheet of the teacher's own.
 ASSIGNMENT = re.compile(r".*(\(\d+\)|\|\s*\d+|<.*:\s*\d.*>)|(?i:grade|mark|score|total)")
 DECIMAL = re.compile(r"\d+([.,])\d\d?")
-NO_MARK_YET = re.compile(
-    r"(?i)-?|needs grading.*|in progress.*"
-)  # other words, such as EX, are the teacher's
+# Other words in a mark's cell, such as EX, are the teacher's.
+NO_MARK_YET = re.compile(r"(?i)-?|needs grading.*|in progress.*")
 PARTICIPANT = re.compile(r"^[^\d#]+(\d+)$")  # Moodle's first column, in any language
 
 
@@ -42,64 +44,60 @@ class Sheet:
         self.headings, *rows = [list(map(_unquoted, line.cells)) for line in self.lines]
         # By their lines' numbers.
         self.rows = {k: row + [""] * len(self.headings) for k, row in enumerate(rows, 1) if any(row)}
-        self.is_moodle = all(PARTICIPANT.fullmatch(cell) for cell in self._cells(0))
         self.is_canvas = any("SIS" in heading for heading in self.headings)
-        self.column = self._named(column) if column else self._only_assignment()
-
-    def _cells(self, column: int) -> list[str]:
-        return [row[column] for row in self.rows.values()]
-
-    def _only_assignment(self) -> int:
-        found = [k for k, heading in enumerate(self.headings) if ASSIGNMENT.fullmatch(heading)]
-        if self.is_moodle and not found:  # its marks stand before a column that gives everyone one maximum
-            same = [k for k in range(1, len(self.headings)) if len(set(self._cells(k))) == 1]
-            found = [k - 1 for k in same if DECIMAL.fullmatch(self._cells(k)[0])][-1:]
+        moodles = self._moodles_column()
+        self.is_moodle = bool(moodles)
+        numbered = list(enumerate(self.headings))
+        if column:
+            found = [k for k, heading in numbered if heading == column]
+            found = found or [k for k, heading in numbered if heading.startswith(column)]
+        else:
+            found = [k for k, heading in numbered if ASSIGNMENT.fullmatch(heading)] or moodles
         if len(found) != 1:
-            choices = ", ".join(repr(self.headings[k]) for k in found or range(len(self.headings)))
+            choices = ", ".join(repr(heading) for k, heading in numbered if k in found or not found)
             raise InputError(f"Which column of {self.path} takes the marks? Give --column one of: {choices}.")
-        return found[0]
+        self.column = found[0]
 
-    def _named(self, column: str) -> int:
-        found = [k for k, heading in enumerate(self.headings) if heading == column]
-        found = found or [k for k, heading in enumerate(self.headings) if heading.startswith(column)]
-        if len(found) != 1:
-            raise unknown("column", column, self.headings)
-        return found[0]
+    def _moodles_column(self) -> list[int]:
+        """Moodle's marks stand before a column that gives every participant the same maximum."""
+        columns = list(zip(*self.rows.values(), strict=False))
+        same = [k for k, cells in enumerate(columns) if len(set(cells)) == 1 and DECIMAL.fullmatch(cells[0])]
+        return [same[-1] - 1] if same and all(map(PARTICIPANT.fullmatch, columns[0])) else []
 
-    def _rows_of(self, results: list[Result]) -> list[list[int]]:
-        """For each result, the rows that take its mark: a student's one, a team's several, or none if in doubt."""
-        ids = set().union(*(each.ids for each in results))
-        # These columns say who a row is.
-        leading = [k for k in range(min(len(self.headings), 6)) if k != self.column]
-        columns = [[cell.removeprefix("#") for cell in self._cells(k)] for k in leading]
-        columns.insert(0, [PARTICIPANT.sub(r"\1", cell) for cell in self._cells(0)])
-        keys = dict(zip(self.rows, max(columns, key=lambda cells: len(ids & set(cells))), strict=True))
-        names = {
-            place: {_words(" ".join(row[k : k + width])) for k in leading for width in (1, 2)}
-            for place, row in self.rows.items()
-        }
-        by_id = [[place for place in keys if keys[place] in each.ids] for each in results]
-        by_name = [[place for place in names if _words(each.name) in names[place]] for each in results]
-        both = list(zip(by_id, by_name, strict=True))
-        is_chance = any(rows and named and not set(rows) & set(named) for rows, named in both)
+    def _index(self, key: Callable[[str], Hashable]) -> dict[Hashable, set[int]]:
+        """The rows, by the first few cells, which say who they are. A name may take two."""
+        index = defaultdict(set)
+        for place, row in self.rows.items():
+            who = [*row[: self.column], *row[self.column + 1 :]]
+            for k, width in product(range(6), (1, 2)):
+                index[key(" ".join(who[k : k + width]))].add(place)
+        return index
+
+    def _rows_of(self, results: list[Result]) -> list[set[int]]:
+        """For each result, the rows that take its mark: a student's one, a team's several, or none if in doubt.
+
+        A number alone can match by chance, as a team's does, so the name must agree wherever the sheet has names.
+        """
+        numbers = self._index(
+            partial(PARTICIPANT.sub, r"\1") if self.is_moodle else lambda cell: cell.lstrip("#")
+        )
+        letters = self._index(_letters)
+        words = self._index(_words)
+        by_id = [set().union(*(numbers[id] for id in each.ids)) for each in results]
+        by_name = [words[_words(each.name)] for each in results]
+        by_both = [rows & letters[_letters(each.name)] for each, rows in zip(results, by_id, strict=True)]
+        ways = [by_both, by_name] if self.is_moodle or self.is_canvas else [by_both, by_name, by_id]
         found = []
-        for result, (rows, named) in zip(results, both, strict=True):
-            if is_chance or not any(by_id) or not result.ids:
-                rows = named
-            elif (
-                self.is_moodle or self.is_canvas
-            ):  # there, a team's work has a number that is not its members'
-                rows = [
-                    place for place in rows if _letters(result.name) in map(_letters, self.rows[place][:2])
-                ]
-            found.append(self._team(result.name) or (rows if len(rows) == 1 else []))
+        for result, named, rows in zip(results, by_name, next(filter(any, ways), by_name), strict=True):
+            rows = rows if result.ids else named  # work that came apart from the platform
+            # Moodle has a student's own name in its second column, and their team's in a later one.
+            is_team = self.is_moodle and all(_words(self.rows[k][1]) != _words(result.name) for k in named)
+            if named and is_team:
+                found.append(named)
+            else:
+                found.append(rows if len(rows) == 1 else set())
         claims = Counter(place for rows in found for place in rows)
-        return [rows if all(claims[place] == 1 for place in rows) else [] for rows in found]
-
-    def _team(self, name: str) -> list[int]:
-        """Moodle names each student's team between their own name and their mark."""
-        rows = self.rows.items() if self.is_moodle else []
-        return [place for place, row in rows if _words(name) in map(_words, row[2 : self.column])]
+        return [rows if all(claims[place] == 1 for place in rows) else set() for rows in found]
 
     def fill(self, results: list[Result], target: Path) -> list[str]:
         """Returns what the teacher should know. Nobody gets another's mark, or a 0 that may not be theirs."""
@@ -149,11 +147,8 @@ class Sheet:
         return [f"changed from {old} to {new}"] if is_number else []
 
     def _decimal_mark(self) -> str:
-        """That of the nearest number, from the marks' own column on."""
-        columns = range(self.column, len(self.headings))
-        numbers = (
-            DECIMAL.fullmatch(cell) for k in [*columns, *range(self.column)] for cell in self._cells(k)
-        )
+        """That of the first number, from the marks' own column on."""
+        numbers = (DECIMAL.fullmatch(cell) for row in self.rows.values() for cell in row[self.column :] + row)
         return next((each[1] for each in numbers if each), "," if self.separator == ";" else ".")
 
 
@@ -182,6 +177,6 @@ def _words(name: str) -> tuple[str, ...]:
     return tuple(sorted(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).casefold())))
 
 
-def _letters(name: str) -> list[str]:
+def _letters(name: str) -> tuple[str, ...]:
     """The same for "Müller, Zoë" as for Canvas's "müllerzoë"."""
-    return sorted(re.findall("[a-z]", name.lower()))
+    return tuple(sorted(re.findall("[a-z]", name.lower())))

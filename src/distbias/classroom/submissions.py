@@ -19,6 +19,7 @@ MOST_IN_A_FILE = 50 * 10**6
 MOST_FILES = 100_000
 CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "Thumbs.db", "desktop.ini"}
 NO_NOTEBOOK = "not a notebook"
+NO_LAB = "none of the labs"
 UNKNOWN = datetime.min.replace(tzinfo=UTC)
 
 
@@ -113,7 +114,7 @@ def _uploads(files: Iterable[File], labs: list[Lab], nested: bool = False) -> It
             unicodedata.normalize("NFC", part.encode(errors="replace").decode()) for part in file.parts
         )
         name = parts[-1].lower()
-        named = next((lab.name for lab in labs if lab.is_named_in(name)), "")
+        named = next((lab.name for lab in labs if re.search(lab.pattern, name)), "")
         unread = Upload(parts, file.saved, named, [], NO_NOTEBOOK)
         zipped = name.endswith(".zip") and not nested
         if not zipped and ".ipynb" not in name and not name.endswith((".json", ".txt")):
@@ -147,6 +148,5 @@ def _zipped(outer: Upload, content: bytes, labs: list[Lab]) -> list[Upload]:
 def _notebook(unread: Upload, content: bytes, labs: list[Lab]) -> Upload:
     cells = cells_of(json.loads(content))
     nearest = max(labs, key=lambda lab: lab.likeness(cells))
-    return unread._replace(
-        lab=nearest.name if nearest.likeness(cells) else unread.lab, cells=cells, problem=""
-    )
+    lab = nearest.name if nearest.likeness(cells) else unread.lab
+    return unread._replace(lab=lab, cells=cells, problem="" if lab else NO_LAB)

@@ -13,9 +13,8 @@ from distbias.classroom.labs import DEFINED, Cell, Item, Lab, cells_of, is_answe
 
 
 class Outcome(NamedTuple):
-    kind: str  # passed, failed, syntax error, timed out or crashed
-    problem: str = ""  # for the student
-    hidden: str = ""  # what the whole check said
+    problem: str  # for the student. It is empty if the check passed
+    hidden: str  # what the whole check said
 
 
 class Work:
@@ -36,11 +35,10 @@ class Work:
         """By the name of an answer's cell. Other code goes with the next answer, or else with the last."""
         own: dict[str, list[str]] = {}
         cells = [cell for cell in self.code + self.as_text if _form(cell.source) not in _given(self.lab)]
-        names = [self.answered_in(cell) for cell in cells]
-        for place, cell in enumerate(cells):
-            name = next(filter(None, names[place:] + names[::-1]), "")
-            if name:
-                own.setdefault(name, []).append(cell.source)
+        name = next(filter(None, map(self.answered_in, reversed(cells))), "")
+        for cell in reversed(cells if name else []):
+            name = self.answered_in(cell) or name
+            own.setdefault(name, []).insert(0, cell.source)
         return own
 
     def is_blank(self) -> bool:
