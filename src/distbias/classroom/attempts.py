@@ -6,7 +6,7 @@ from datetime import datetime
 from distbias.classroom.labs import Lab
 from distbias.classroom.layouts import Export
 from distbias.classroom.register import Handed, Register, digest
-from distbias.classroom.submissions import NO_LAB, NO_NOTEBOOK, UNKNOWN, Upload
+from distbias.classroom.submissions import NO_LAB, NO_NOTEBOOK, UNKNOWN, Upload, with_modules
 from distbias.classroom.work import Work
 
 
@@ -34,11 +34,9 @@ class Attempt:
         return [self.digest] == handed.seen[-1:]
 
     def is_outdated(self, handed: Handed) -> bool:
-        is_replaced = self.digest in handed.seen
-        if handed.time is None:
-            graded = self.lab.path("autograded", self.key).stat().st_mtime
-            return is_replaced and self.time.timestamp() <= graded
-        return self.time <= handed.time if is_replaced else UNKNOWN < self.time < handed.time
+        if self.digest in handed.seen:  # it has been replaced, and counts again only if it is sent again
+            return not handed.time or self.time <= handed.time
+        return UNKNOWN < self.time < (handed.time or UNKNOWN)
 
     def date(self, handed: Handed) -> None:
         """Work does not become late by being sent again."""
@@ -47,26 +45,25 @@ class Attempt:
         handed.late = self.first.late and (is_new or handed.late)
         if is_new or not handed.sent or (self.first.sent and self.first.sent <= handed.sent):
             handed.sent = self.first.sent
-            handed.stamped = self.first.stamped
 
 
 def attempts_in(register: Register, export: Export, labs: list[Lab], returned: list[Lab]) -> list[Attempt]:
-    """`returned` are the labs that the export is for. Others may have come along."""
+    """For these `labs`. Those `returned` are what the export is for, and others may have come along."""
     attempts = []
     for student, uploads in export.students.items():
         came = {each.lab for each in uploads if each.is_work}
         latest = max(returned, key=lambda lab: (lab.name in came, lab.name))
         meant = [lab.name for lab in returned if lab.assignment == latest.assignment]
-        # Moodle gives a student a new number in each assignment.
-        numbered = meant if export.layout == "Moodle" else [lab.name for lab in labs]
+        numbered = meant if export.layout == "Moodle" else None  # it numbers students anew in each assignment
         key = register.enter(student, numbered, list(export.students))
         placed = [each._replace(lab=each.lab or _meant_for(each, uploads, meant)) for each in uploads]
+        placed = with_modules(placed)
         for lab in labs:
             files = [each for each in placed if each.lab == lab.name]
             if files:
-                handed = register.students[key].labs.setdefault(lab.name, Handed(platform_id=student.id))
-                if student.id and lab.name in meant:
-                    handed.platform_id = student.id
+                handed = register.students[key].labs.setdefault(lab.name, Handed())
+                if lab.name in meant or not handed.platform_id:
+                    handed.platform_id = student.id or handed.platform_id
                 attempts.append(Attempt(key, student.name, lab, files))
     return attempts
 

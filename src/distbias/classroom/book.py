@@ -55,26 +55,23 @@ def record(
     answers = _digests(work)
     before = answers if is_same else handed.answers or _as_marked(lab, student)
     grades = {grade.name: grade for grade in notebook.grades}
+    for other in submission.notebooks:  # or Formgrader would offer the labs that were not handed in
+        if not lab.path("autograded", student).with_stem(other.name).exists():
+            for grade in other.grades:
+                grade.auto_score = 0
+                grade.needs_manual_grade = False
     changes = []
-    for grade in grades.values():
-        grade.auto_score = 0
-        grade.needs_manual_grade = False
     for item in lab.items:
         grade = grades[item.name]
-        if before.get(item.name) != answers[item.name]:
-            earlier = before.get(item.name, "")
+        earlier = before.get(item.name, "")
+        if earlier != answers[item.name]:
             changes += _follow_answer(grade, comment_on(notebook, item), handed, earlier, answers[item.name])
         if item.is_check:
             grade.auto_score = 0 if outcomes[item.name].problem else grade.max_score
-        elif work.answer_to(item):
-            grade.auto_score = None
-            grade.needs_manual_grade = grade.manual_score is None
-    for other in submission.notebooks:  # or Formgrader would offer the labs that were not handed in
-        if other is not notebook and not lab.path("autograded", student).with_stem(other.name).exists():
-            for grade in other.grades:
-                grade.auto_score = grade.auto_score or 0
-                grade.needs_manual_grade = False
-    if handed.sent and handed.stamped:
+        else:
+            grade.auto_score = None if work.answer_to(item) else 0
+        grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
+    if handed.sent and not handed.platform_id:
         sent = handed.sent.replace(tzinfo=None)
         submission.timestamp = max(sent, submission.timestamp or sent)
         write_whole(lab.path("autograded", student).with_name("timestamp.txt"), f"{submission.timestamp} UTC")
@@ -140,7 +137,7 @@ def apply_lateness(notebook: Any, handed: Handed, policy: Any) -> bool:
     sent = handed.sent if handed.time else submission.timestamp  # the latter, if nbgrader alone graded it
     if not sent or not submission.assignment.duedate:
         return handed.late
-    if handed.time and not handed.stamped:  # late, whatever the platform's time zone
+    if handed.sent and handed.platform_id:  # late, whatever the platform's time zone
         return sent.astimezone().replace(tzinfo=None) - EARLIEST_ZONE > submission.duedate
     seconds = (sent.replace(tzinfo=None) - submission.duedate).total_seconds()
     if seconds > 0:

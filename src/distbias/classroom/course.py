@@ -31,7 +31,9 @@ def write_course(folder: Path, seed: int | None = None, *, separate: bool = Fals
 
     Without a `seed`, a secret one is drawn. With `separate`, each lab is an assignment of its own.
     """
-    known = seed is not None
+    which = (
+        "a secret seed, kept in course.json" if seed is None else f"seed {seed}, which a student could guess"
+    )
     seed = secrets.randbits(128) if seed is None else seed
     if isinstance(seed, bool) or not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"The seed is a whole number, 0 or more, not {seed!r}.")
@@ -40,7 +42,6 @@ def write_course(folder: Path, seed: int | None = None, *, separate: bool = Fals
         _write_whole(folder, int(seed), separate)
     except OSError as error:
         raise InputError(f"Cannot write a course at {folder}: {error.strerror or error}.") from error
-    which = f"seed {seed}, which a student could guess" if known else "a secret seed, kept in course.json"
     return (
         f"Wrote an nbgrader course with {which}.\n"
         f"  Hand out:     {folder / 'release'} (the labs, a wheel and a handout)\n"

@@ -10,7 +10,7 @@ from distbias.classroom.labs import labs_of
 from distbias.classroom.markers import markers
 from distbias.classroom.marking import mark
 from distbias.classroom.sandbox import confine_as_nobody
-from distbias.classroom.submissions import UNKNOWN, Upload, read_uploads
+from distbias.classroom.submissions import UNKNOWN, Upload, read_uploads, with_modules
 
 SECONDS = 60
 
@@ -18,7 +18,7 @@ SECONDS = 60
 def main(root: Path) -> None:
     """If marking itself fails there are no results, so Gradescope reports that, and gives no 0."""
     labs = labs_of(root / "source")
-    uploads = read_uploads(root / "submission", labs)
+    uploads = with_modules(read_uploads(root / "submission", labs))
     notes = [f"{each.parts[-1]}: {each.problem}." for each in uploads if each.problem and each.parts[-1]]
     limits = Limits(SECONDS, partial(confine_as_nobody, [root]))
     tests = []

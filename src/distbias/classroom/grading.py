@@ -55,8 +55,7 @@ def grade(
             register.reported = by_lab(marks_of(book, register, labs, policy), labs) | register.reported
             private = [course, Path(submissions or course).resolve()]
             limits = Limits(seconds_for_a_check(settings), None if unconfined else partial(confine, private))
-            attempts = attempts_in(register, export, labs, returned)
-            attempts = [each for each in attempts if each.lab in returned or not lab]
+            attempts = attempts_in(register, export, returned if lab else labs, returned)
             changes, ungraded = grade_attempts(book, register, attempts, limits)
             ungraded += [f"{name} names no student" for name in export.unnamed]
             lines = _found(export) + changes

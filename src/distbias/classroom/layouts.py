@@ -25,6 +25,7 @@ PLATFORMS = {
     "Canvas": r"(?!(?i:lab)_)(?P<name>.*?)_?(?P<late>(?<![^_])(LATE|late)_)?(?<![^_])(?P<id>\d+)_(\d{2,}_|link|text)",
 }
 ILIAS = re.compile(r".+_.+_.+_(\d+)")  # too plain a pattern to tell a platform by
+STAMP = re.compile(r"(?i)(?!.*\.zip/).*/timestamp\.txt")
 FOLDERS = "a folder for each student"
 FILES = "files named after their students"
 REMEDY = "Put each student's files into one folder with their name, and give the folder that holds those."
@@ -52,7 +53,7 @@ def read_submissions(path: Path, labs: list[Lab], known: Collection[str] = ()) -
     for each in uploads:
         if each.parts[:depth] == around[:depth] and each.parts[depth]:
             inside.append(each._replace(parts=each.parts[depth:]))
-    owned = _on_platform(layout, inside) if layout in PLATFORMS else _in_plain(inside, labs)
+    owned = _on_platform(layout, inside) if layout in PLATFORMS else _in_plain(layout, inside, labs)
     students: dict[Student, list[Upload]] = defaultdict(list)
     for student, upload in owned:
         students[student].append(upload)
@@ -93,20 +94,15 @@ def _plain(
     path: Path, work: list[Upload], around: tuple[str, ...], labs: list[Lab], known: Collection[str]
 ) -> tuple[str, int]:
     """A folder that holds all the notebooks may stand around the class, or be its only student's."""
-
-    def students_at(depth: int) -> int:
-        folders = {each.parts[depth] for each in work if len(each.parts) > depth + 1}
-        return sum(not _is_a_lab(name, labs) for name in folders)
-
-    depth = 0
-    for below, name in enumerate(around, 1):
-        if name in known and students_at(len(around)) < 2:
-            break
-        says_so = name in (path.stem, path.name) or re.search("submi|abgabe", name.lower())
-        holds_a_student = any(inner in known or ILIAS.fullmatch(inner) for inner in around[below : below + 1])
-        if holds_a_student or (says_so and students_at(below)) or (path.is_file() and students_at(below) > 1):
-            depth = below
-    if depth < len(around) and students_at(len(around)) > 1 and around[depth] not in known:
+    depth = len(around)
+    folders = {each.parts[depth] for each in work if len(each.parts) > depth + 1}
+    students = [name for name in folders if not _is_a_lab(name, labs)]
+    wrapper = f"(?i)submi|abgabe|^{re.escape(path.stem)}$"
+    wrappers = [k for k, name in enumerate(around, 1) if re.search(wrapper, name)]
+    named = [k for k, name in enumerate(around) if name in known or ILIAS.fullmatch(name)]
+    if len(students) < 2 or set(around) & set(known):
+        depth = max(named or [k for k in wrappers if k < depth], default=0)
+    elif path.is_dir() and depth not in (0, *wrappers):
         raise InputError(
             f"Cannot tell who is who in {path}. If {path.joinpath(*around)} has a folder for each student, give "
             "that. If it is one student's, move its notebooks out of its subfolders."
@@ -121,29 +117,30 @@ def _is_a_lab(name: str, labs: list[Lab]) -> bool:
 
 def _before_lab(file: str, labs: list[Lab]) -> str:
     """The student in the name of a file, such as ada_1_metrics.ipynb."""
-    ends = [r"\.ipynb", "Copy of ", "Untitled", *(lab.pattern for lab in labs)]
+    ends = [r"\.ipynb", r"\.\w+$", "Copy of ", "Untitled", *(lab.pattern for lab in labs)]
     return re.split("|".join(ends), file)[0].strip(" _-")
 
 
-def _in_plain(uploads: list[Upload], labs: list[Lab]) -> list[tuple[Student, Upload]]:
-    stamps = {each.parts[:-1]: each for each in uploads if each.parts[-1] == "timestamp.txt" and each.note}
+def _in_plain(layout: str, uploads: list[Upload], labs: list[Lab]) -> list[tuple[Student, Upload]]:
+    """A timestamp counts only in a folder, since a student's own zip could hold any."""
+    stamps = {each.parts[:-1]: each for each in uploads if STAMP.fullmatch("/".join(each.parts))}
     owned = []
     for upload in uploads:
         top = upload.parts[0]
-        name = _before_lab(top, labs) if upload.is_work else ""
+        name = _before_lab(top, labs) if upload.is_work or upload.lab or layout == FILES else ""
         if len(upload.parts) > 1 or top.lower().endswith(".zip"):
             name = re.sub(r"(?i)\.zip$", "", top)
-        numbered = ILIAS.fullmatch(name)
+        numbered = None if stamps else ILIAS.fullmatch(name)
         student = Student("" if _is_a_lab(name, labs) else name, numbered[1] if numbered else "")
         stamp = stamps.get(upload.parts[:-1])
-        owned.append((student, upload._replace(sent=_stamped(stamp), stamped=True) if stamp else upload))
+        owned.append((student, upload._replace(sent=stamp and _stamped(stamp))))
     return owned
 
 
 def _stamped(stamp: Upload) -> datetime:
     """The time that `nbgrader collect` left."""
     try:
-        return parse_utc(stamp.note.strip()).replace(tzinfo=UTC)
+        return parse_utc(stamp.text.decode().strip()).replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         raise InputError(f"{'/'.join(stamp.parts)} holds no time. Mend it, or delete it.") from None
 
@@ -161,9 +158,8 @@ def _on_platform(platform: str, uploads: list[Upload]) -> list[tuple[Student, Up
             student = Student(f"anon_{fields['id']}", fields["id"])
         else:
             student = Student(fields["name"] or fields["id"], fields["id"])
-        owned.append(
-            (student, upload._replace(sent=_time(fields.get("time", "")), late=bool(fields.get("late"))))
-        )
+        sent = _time(fields.get("time", ""))
+        owned.append((student, upload._replace(sent=sent, late=bool(fields.get("late")))))
     return owned
 
 
@@ -172,7 +168,7 @@ def _usernames(heads: list[tuple[str, Upload]]) -> dict[str, str]:
     shared = _shared([head.split("_")[:-1] for head, _ in heads])
     users = {head: head.split("_", max(len(shared), 1))[-1] for head, _ in heads}
     for head, upload in heads:
-        receipt = re.match(r".*\((.+)\)\s*$", upload.note.partition("\n")[0])
+        receipt = re.match(r".*\((.+)\)\s*\n", upload.text.decode(errors="replace"))
         is_platforms = re.fullmatch(PLATFORMS["Blackboard"] + r"\.txt", upload.parts[0])
         if receipt and is_platforms and head.endswith(f"_{receipt[1]}"):
             users[head] = receipt[1]

@@ -29,8 +29,7 @@ class Handed(BaseModel):
     unread: list[str] = []  # what came later, and could not be read or graded
     came_as: str = ""  # the name for its feedback
     time: datetime | None = None  # of the upload that stands, or else of its file
-    sent: datetime | None = None  # when that work first came, if the export says
-    stamped: bool = False  # whether that is nbgrader's time. A platform's has no time zone
+    sent: datetime | None = None  # when that work first came. Without a platform's id, it is nbgrader's time
     late: bool = False  # by the platform's word
     stale: bool = False  # whether it was graded without being run
     answers: dict[str, str] = {}  # a digest for each check and question
@@ -66,22 +65,21 @@ class Register(BaseModel):
                     entry.labs[first_lab] = Handed(platform_id=entry.platform_id, unread=entry.strays)
                 for handed in entry.labs.values():
                     handed.stale = True
-                    handed.stamped = not handed.platform_id
             register.format = 2
         return register
 
     def save(self, course: Path) -> None:
         write_whole(course / "grading.json", self.model_dump_json(indent=1))
 
-    def enter(self, student: Student, labs: list[str], batch: list[Student]) -> str:
-        """The student's ID. Namesakes, in this batch or in an earlier one for the same lab, keep the platform's."""
+    def enter(self, student: Student, labs: list[str] | None, batch: list[Student]) -> str:
+        """The student's ID. Namesakes, in this batch or in an earlier one for these `labs`, keep the platform's."""
         full = f"{student.name} ({student.id})"
-        earlier = self.students.get(_id(student.name), Entry(name=""))
-        ids = {each.id for each in batch if each.name == student.name}
-        ids |= {each.platform_id for lab, each in earlier.labs.items() if lab in labs}
-        is_earlier = student.id in {each.platform_id for each in earlier.labs.values()}
-        shared = student.id and (_id(full) in self.students or (ids - {student.id, ""} and not is_earlier))
-        name = full if shared else student.name
+        earlier = self.students.get(_id(student.name), Entry(name="")).labs
+        others = {each.id for each in batch if each.name == student.name}
+        others |= {earlier[lab].platform_id for lab in labs or earlier if lab in earlier}
+        is_earlier = any(each.platform_id == student.id for each in earlier.values())
+        shared = _id(full) in self.students or (others - {student.id, ""} and not is_earlier)
+        name = full if student.id and shared else student.name
         self.students.setdefault(_id(name), Entry(name=name))
         return _id(name)
 

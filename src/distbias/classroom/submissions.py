@@ -4,6 +4,7 @@ import io
 import json
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import partial
@@ -36,10 +37,9 @@ class Upload(NamedTuple):
     lab: str  # empty if it is none of them
     cells: list[Cell]
     problem: str = ""
-    note: str = ""  # how a text file begins
+    text: bytes = b""  # of a .txt or .py file
     modules: Mapping[str, bytes] = {}  # the .py files beside a notebook
     sent: datetime | None = None  # when it was handed in, if the export says
-    stamped: bool = False  # whether that is nbgrader's time
     late: bool = False  # if the export says
 
     @property
@@ -55,6 +55,15 @@ def read_uploads(path: Path, labs: list[Lab]) -> list[Upload]:
         raise InputError(f"There is no folder or zip at {path}.")
     with path.open("rb") as file:
         return list(_uploads(_in_zip(file, str(path)), labs))
+
+
+def with_modules(uploads: list[Upload]) -> list[Upload]:
+    """One student's files, each with the .py files that lie beside it."""
+    modules: dict[tuple[str, ...], dict[str, bytes]] = defaultdict(dict)
+    for each in uploads:
+        if re.fullmatch(r"\w{1,50}\.py", each.parts[-1]):
+            modules[each.parts[:-1]][each.parts[-1]] = each.text
+    return [each._replace(modules=modules[each.parts[:-1]]) for each in uploads]
 
 
 def _clutter(parts: Iterable[str]) -> bool:
@@ -107,9 +116,7 @@ def _zip_time(time: tuple[int, int, int, int, int, int]) -> datetime:
 
 
 def _uploads(files: Iterable[File], labs: list[Lab], nested: bool = False) -> Iterator[Upload]:
-    files = sorted(files, key=lambda file: (file.saved, file.parts))
-    scripts = [file for file in files if re.fullmatch(r"\w{1,50}\.py", file.parts[-1]) and file.size < 10**6]
-    for file in files:
+    for file in sorted(files, key=lambda file: (file.saved, file.parts)):
         parts = tuple(
             unicodedata.normalize("NFC", part.encode(errors="replace").decode()) for part in file.parts
         )
@@ -117,7 +124,7 @@ def _uploads(files: Iterable[File], labs: list[Lab], nested: bool = False) -> It
         named = next((lab.name for lab in labs if re.search(lab.pattern, name)), "")
         unread = Upload(parts, file.saved, named, [], NO_NOTEBOOK)
         zipped = name.endswith(".zip") and not nested
-        if not zipped and ".ipynb" not in name and not name.endswith((".json", ".txt")):
+        if not zipped and ".ipynb" not in name and not name.endswith((".json", ".txt", ".py")):
             yield unread
         elif file.read is None:
             yield unread._replace(problem="a link to another's file")
@@ -127,22 +134,17 @@ def _uploads(files: Iterable[File], labs: list[Lab], nested: bool = False) -> It
             content = b""
             try:
                 content = file.read()
-                if zipped:
-                    yield from _zipped(unread, content, labs)
-                else:
-                    beside = [each for each in scripts if each.parts[:-1] == file.parts[:-1]]
-                    modules = {each.parts[-1]: each.read() for each in beside if each.read}
-                    yield _notebook(unread._replace(modules=modules), content, labs)
+                yield from _zipped(unread, content, labs) if zipped else [_notebook(unread, content, labs)]
             except Exception:  # whatever is wrong with one student's file, the others go on
                 if zipped or ".ipynb" in name:
                     yield unread._replace(problem="damaged")
                 else:
-                    yield unread._replace(note=content[:300].decode(errors="replace"))
+                    yield unread._replace(text=content)
 
 
 def _zipped(outer: Upload, content: bytes, labs: list[Lab]) -> list[Upload]:
     inside = _uploads(_in_zip(io.BytesIO(content), outer.parts[-1]), labs, nested=True)
-    return [each._replace(parts=outer.parts + each.parts, saved=outer.saved, note="") for each in inside]
+    return [each._replace(parts=outer.parts + each.parts, saved=outer.saved) for each in inside]
 
 
 def _notebook(unread: Upload, content: bytes, labs: list[Lab]) -> Upload:
