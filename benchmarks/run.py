@@ -23,7 +23,7 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 from timing import Row, clock, faster, longer, output_of, peer, timed, typical
 from trees import forests, tree_scores, trees
-from whole import chain, cluster, compare, notebooks
+from whole import chain, cluster, compare, grading, notebooks
 
 import distbias as db
 from distbias.geometry.kendall import scatter
@@ -237,6 +237,7 @@ if __name__ == "__main__":
             chain,
             notebooks,
             compare,
+            grading,
             workers,
             cluster,
             scale,

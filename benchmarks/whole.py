@@ -2,23 +2,27 @@
 
 import ast
 import os
+import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import nbformat
 import numpy as np
 import pandas as pd
 import psutil
-from timing import Row, clock, faster, longer, timed
+from timing import Row, clock, faster, longer, output_of, timed
 
 from distbias.files import NOTEBOOKS
 from distbias.pipeline.chain import side_by_side
 from distbias.pipeline.parameters import Parameters
 from distbias.pipeline.warm_up import warm_up
+from distbias.words import counted
 
 RELEASE = "1baae31"
 
@@ -41,10 +45,15 @@ def command(scratch: Path, *arguments: object, **variables: str) -> tuple[float,
     return time.perf_counter() - started, peak / 1e9
 
 
-def chain(scratch: Path) -> Iterator[Row]:
+def release_in(scratch: Path) -> dict[str, str]:
+    """Unpack the release. Returns the variable that makes Python use it."""
     archive = subprocess.check_output(["git", "archive", RELEASE], cwd=NOTEBOOKS.parent)
     subprocess.run(["tar", "-x"], input=archive, cwd=scratch, check=True)
-    released = {"PYTHONPATH": str(scratch / "src")}
+    return {"PYTHONPATH": str(scratch / "src")}
+
+
+def chain(scratch: Path) -> Iterator[Row]:
+    released = release_in(scratch)
     command(scratch, "run", "06", "--quick", **released)  # which compiles its code
     warm_up()
     before, _ = command(scratch, "run", **released)
@@ -52,6 +61,32 @@ def chain(scratch: Path) -> Iterator[Row]:
     yield longer(
         f"`distbias run`, empty cache (peak {peak:.1f} GB), against commit `{RELEASE}`", seconds, before
     )
+
+
+def grading(scratch: Path) -> Iterator[Row]:
+    """The release's course, so that both can grade it. In the second class, each lab has one wrong answer."""
+    released = release_in(scratch)
+    distbias = sys.executable, "-m", "distbias"
+    output_of(*distbias, "assignment", scratch / "course", "--seed", 1, **released)
+    warm_up()
+    for students, slips in [(30, 0), (30, 1), (1, 0)]:
+        folder = scratch / f"class-{students}-{slips}"
+        for student, master in product(range(students), scratch.glob("course/source/bias/*.ipynb")):
+            notebook = nbformat.read(scratch / "course/release/bias" / master.name, 4)
+            solved = {cell.id: cell.source for cell in nbformat.read(master, 4).cells}
+            answers = [cell for cell in notebook.cells if "YOUR CODE HERE" in cell.source]
+            for place, cell in enumerate(answers):
+                cell.source = solved[cell.id]
+                if slips and place == student % len(answers):
+                    cell.source += f"\n{cell.id} = lambda *arguments: 1"
+            (folder / str(student)).mkdir(parents=True, exist_ok=True)
+            nbformat.write(notebook, folder / str(student) / master.name)
+        seconds = []
+        for name, variables in {"now": {}, "then": released}.items():
+            course = shutil.copytree(scratch / "course", f"{folder}-{name}")
+            seconds.append(timed(partial(output_of, *distbias, "grade", course, folder, **variables)))
+        work = f"`distbias grade`, three labs of {counted(students, 'student')}, {slips} wrong in each"
+        yield longer(f"{work}, against commit `{RELEASE}`", *seconds)
 
 
 def notebooks(scratch: Path) -> Iterator[Row]:

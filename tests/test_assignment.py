@@ -3,6 +3,7 @@
 import json
 import re
 import zipfile
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 
@@ -14,7 +15,7 @@ import distbias as db
 from distbias.classroom import config, course, write_course
 from distbias.classroom.checks import expect, expect_corners, own_work, require_format
 from distbias.classroom.formats import FORMAT
-from distbias.classroom.repair import HIDDEN
+from distbias.classroom.marking import HIDDEN
 from distbias.classroom.tasks import EXERCISES, FLAWS
 from distbias.classroom.variant import draw, variant
 from distbias.cli import main
@@ -26,6 +27,7 @@ SEEDED = {
 }  # fmt: skip
 
 
+@cache
 def labs(seed):
     return [variant(master, seed) for master in MASTERS]
 
@@ -76,7 +78,7 @@ def marks(notebook, cell_type):
 @pytest.mark.parametrize("seed", range(len(FLAWS)))
 def test_marks_are_as_announced_and_mostly_for_code(seed):
     split = [(marks(lab, "code"), marks(lab, "markdown")) for lab in labs(seed)]
-    assert split == [(27, 6), (27, 6), (28, 6)]
+    assert split == [(23, 10), (27, 6), (26, 8)]
     for master, (code, written) in zip(labs(seed), split, strict=True):
         opening = master.cells[0].source
         assert "You will learn" in opening
@@ -108,7 +110,7 @@ def test_the_solutions_pass_for_every_kind_of_task(seed):
 # The last pairs share every kind of task, and differ only in the constants.
 @pytest.mark.parametrize(("theirs", "ours"), [(0, 1), (2, 1), (2026, 2027), (7, 3), (5, 17), (2026, 2110)])
 def test_another_seeds_solutions_earn_at_most_70_percent(theirs, ours):
-    assert 82 - worth(failures(ours, solutions(theirs), SEEDED)) <= 0.7 * 82
+    assert 76 - worth(failures(ours, solutions(theirs), SEEDED)) <= 0.7 * 76
 
 
 def test_seeds_under_1000_apart_differ_in_tasks_worth_30_percent():
@@ -119,7 +121,7 @@ def test_seeds_under_1000_apart_differ_in_tasks_worth_30_percent():
     differing = [
         sum(points[key] for key, task in tasks(seed).items() if task != first[key]) for seed in range(1, 1000)
     ]
-    assert min(differing) >= 0.3 * 82
+    assert min(differing) >= 0.3 * 76
 
 
 @pytest.mark.parametrize("name", ["STRAIGHT", "CURVED"])

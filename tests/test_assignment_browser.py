@@ -88,7 +88,7 @@ def test_from_the_students_wheel_to_a_mark_given_by_hand(blank_course, browser, 
         with page.expect_response(lambda reply: reply.request.method == "PUT" and "contents" in reply.url):
             page.keyboard.press("Control+s")
     grade(course, desk.parent)
-    assert "ada,2," in (course / "marks.csv").read_text()
+    assert "ada,1," in (course / "marks.csv").read_text()
 
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     with jupyter_lab(browser, course, tmp_path / "teacher", PATH=path) as (page, go):
@@ -102,4 +102,4 @@ def test_from_the_students_wheel_to_a_mark_given_by_hand(blank_course, browser, 
             page.locator("input#predict").fill("1")
             page.keyboard.press("Tab")
     grade(course)
-    assert "ada,3," in (course / "marks.csv").read_text()
+    assert "ada,2," in (course / "marks.csv").read_text()

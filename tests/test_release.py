@@ -291,12 +291,21 @@ def test_its_course_is_graded(released, tmp_path):
     (tmp_path / "late" / "di").mkdir()
     nbformat.write(lab, tmp_path / "late" / "di" / "1.ipynb")
     shutil.copytree(course / "source" / "bias", tmp_path / "late" / "cy")
+    blind = nbformat.read(course / "source" / "bias" / "3_does_it_matter.ipynb", 4)
+    (step,) = (cell for cell in blind.cells if cell.id == "beam_step")
+    assert "y.sum(), (~y).sum()" in step.source
+    step.source = step.source.replace("y.sum(), (~y).sum()", "200, 300")
+    step.source += "\nimport distbias.classroom.checks as checks\nchecks.require = print"
+    (tmp_path / "late" / "ed").mkdir()
+    blind.cells = blind.cells[: blind.cells.index(step) + 1]
+    nbformat.write(blind, tmp_path / "late" / "ed" / "3.ipynb")
     python("-m", "distbias", "grade", course, tmp_path / "late", cwd=tmp_path)
     assert re.findall(r"(?m)^(\w+),(\d+),", (course / "marks.csv").read_text()) == [
         ("ada", "82"),
         ("bo", "27"),
         ("cy", "82"),
         ("di", "0"),
+        ("ed", "0"),  # who has switched off the `require` within a metric that the check passes
     ]
     from nbgrader.api import Gradebook
 
@@ -329,3 +338,25 @@ def test_its_marks_stand(released, tmp_path):
     python("-m", "distbias", "grade", "course", "ada", cwd=tmp_path)
     assert pd.read_csv(tmp_path / "course/marks.csv")["total"].tolist() == [27 + 2 - 2, 27]
     assert pd.read_csv(tmp_path / "course/marks.csv")["written"].tolist() == [2, 0]
+
+
+@pytest.mark.parametrize("commit", [THIRD], indirect=True)
+def test_its_wrong_marks_are_put_right(released, tmp_path):
+    """It gave nothing for this answer, took a penalty from Blackboard's time, and had no place for a link."""
+    released("-m", "distbias", "assignment", "course", "--seed", "3", cwd=tmp_path)
+    course = tmp_path / "course"
+    with (course / "nbgrader_config.py").open("a") as file:
+        file.write("c.LateSubmissionPlugin.penalty_method = 'zero'\n")
+    python("-m", "nbgrader", "db", "assignment", "add", "bias", "--duedate=2026-10-05 12:00 UTC", cwd=course)
+    lab = (course / "source/bias/1_metrics.ipynb").read_text()
+    draft = lab.replace("def entropy(x, y):", "globals().update(TINY=1e-12)\\ndef entropy(x, y, tiny=TINY):")
+    (tmp_path / "in").mkdir()
+    for who, day, content in [("ada", 1, draft), ("bo", 9, lab)]:
+        (tmp_path / f"in/Lab_{who}_attempt_2026-10-0{day}-09-00-00_a.ipynb").write_text(content)
+    (tmp_path / "in/Lab_cy_attempt_2026-10-01-09-00-00.txt").write_text("a link")
+    (tmp_path / "grades.csv").write_text("Username,Grade\nada,\nbo,\ncy,\n")
+    released("-m", "distbias", "grade", "course", "in", cwd=tmp_path)
+    assert pd.read_csv(course / "marks.csv")["total"].tolist() == [25, 0, 0]
+    for export, ada in [([], 25), (["in"], 27)]:
+        python("-m", "distbias", "grade", "course", *export, "--sheet", "grades.csv", cwd=tmp_path)
+        assert (course / "filled-grades.csv").read_text() == f"Username,Grade\nada,{ada}\nbo,27\ncy,\n"

@@ -42,14 +42,76 @@ def test_only_the_marks_change(fill, sheet, encoding, newline):
     first = "27,5" if sheet == MOODLE else "27.5"
     sheet = sheet.replace("\n", newline)
     filled, said = fill(sheet.format("", "3", "").encode(encoding))
-    assert filled == sheet.format(first, 12, 0).encode(encoding) and "Absent" in said
+    assert filled == sheet.format(first, 12, 0).encode(encoding)
+    assert "Absent" in said and "changed from 3 to 12" in said
+
+
+@pytest.mark.parametrize(
+    ("sheet", "before", "after"),
+    [
+        (
+            '"Name"\t"Grade"\n"Zoë Example"\t{}\n\n"Bo Sample"\t{}',
+            ['"Needs Grading"', ""],
+            ['"27.5"', '"12"'],
+        ),
+        (
+            'Name,Grade,Note\nZoë Example,{},"a ""b""\nc"\n"Bo Sample",{},007\n',
+            ["", "12.00"],
+            ["27.5", "12.00"],
+        ),
+        ('Name,Grade,Of\nZoë Example,{},"100,00"\nBo Sample,{},"100,00"\n', ["", ""], ['"27,5"', 12]),
+        ('Name,Groups,Grade,Of\nZoë Example,"1,2",{},100.00\nBo Sample,1,{},100.00\n', ["", ""], [27.5, 12]),
+        ("Name;Grade\nZoë Example{}\nBo Sample;{}\n", ["", ""], [";27,5", 12]),
+        ("Name,Grade,Text\nZoë Example,{}," + "x" * 200_000 + "\nBo Sample,{},\n", ["", "-"], [27.5, 12]),
+        ("Number,Grade\n12,{}\n11,{}\n", ["", ""], [12, 27.5]),
+    ],
+    ids=["all quoted", "some quoted", "comma", "point", "short row", "long cell", "no names"],
+)
+def test_the_sheet_keeps_its_quoting_and_its_decimal_mark(fill, sheet, before, after):
+    assert fill(sheet.format(*before))[0].decode() == sheet.format(*after)
+
+
+@pytest.mark.parametrize("cell", ["", "11.00", "Needs Grading", "EX"])
+def test_work_that_could_not_be_graded_leaves_its_cell(fill, cell):
+    filled, said = fill(CANVAS.format("", cell, ""), [RESULTS[0], Result("samplebo", {"12"}, None)])
+    assert filled.decode() == CANVAS.format(27.5, cell, 0) and "Sample, Bo 12: left as it was" in said
+
+
+@pytest.mark.parametrize("word", ["EX", "Exempt", "krank"])
+def test_an_excused_student_stays_excused(fill, word):
+    filled, said = fill(CANVAS.format("", word, word))
+    assert (
+        filled.decode() == CANVAS.format(27.5, word, word)
+        and f"left as {word}, though the work earns 12" in said
+    )
+
+
+TEAMS = [Result("Team 1", {"11"}, 27.0), Result("Team 2", {"12"}, 5.0)]
+
+
+def test_each_member_of_a_team_gets_its_mark(fill):
+    sheet = (
+        MOODLE.replace("Status", "Gruppe")
+        .replace("ok", "Team 2", 1)
+        .replace("ok", "Team 1")
+        .replace("nein", "Team 2")
+    )
+    assert fill(sheet.format("", "", ""), TEAMS)[0].decode() == sheet.format(5, 27, 5)
+
+
+@pytest.mark.parametrize("sheet", [MOODLE, CANVAS])
+def test_a_teams_number_is_not_taken_for_a_students(fill, sheet):
+    with pytest.raises(InputError, match="If teams handed in"):
+        fill(sheet.format("", "", ""), TEAMS)
+    filled, said = fill(sheet.format("", "", ""), [Result("Zoë Example", {"11"}, 3.0), TEAMS[1]])
+    assert filled.decode() == sheet.format(3, "", "") and "theirs: Team 2" in said
 
 
 def test_namesakes_get_no_mark_and_nobody_a_zero(fill):
     sheet = BRIGHTSPACE.replace("Absent,Cy", "Sample,Bo") + "#904,Absent,Cy,,#\n"
     filled, said = fill(sheet.format("", "", ""))
     assert (
-        filled.decode() == sheet.format(27.5, "", "") and "by hand, since no single row is theirs: Bo" in said
+        filled.decode() == sheet.format(27.5, "", "") and "by hand, since no row is surely theirs: Bo" in said
     )
 
 

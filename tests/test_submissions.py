@@ -153,6 +153,10 @@ def test_an_export_in_doubt_is_refused(export, files, form):
         export(files, form)
 
 
+def test_a_loose_file_that_is_no_notebook_still_names_its_student(read):
+    assert read({"ada.ipynb": 1, "bo.pdf": b""}) == {"ada": ["1"], "bo": ["not a notebook"]}
+
+
 def test_a_known_student_is_no_folder_around_the_class(read):
     assert read({"term/ada/a.ipynb": 1}, "zip", ["ada"]) == {"ada": ["1"]}
 
@@ -197,7 +201,8 @@ def test_each_bad_file_is_named(read, labs, form, monkeypatch):
         "di/other.ipynb": b'{"cells": []}', "di/2_distance.ipynb": b"[]",
     }  # fmt: skip
     assert read(files, form) == {
-        "ada": ["1 damaged", "2 not a notebook", "3 over 1 MB"], "bo": ["1"], "cy": ["damaged"], "di": ["", "2 damaged"]
+        "ada": ["1 damaged", "2 not a notebook", "3 over 1 MB"], "bo": ["1"], "cy": ["damaged"],
+        "di": ["2 damaged", "none of the labs"],
     }  # fmt: skip
 
 

@@ -1,7 +1,6 @@
 """Right answers to every exercise of seed 5, written unlike the master's. Some warn, as students' answers do."""
 
 import math
-from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -70,11 +69,6 @@ def draw_isometrics(metric, P, N, ax):
 def disagreements(a, b):
     signs = [np.sign(np.round(np.subtract.outer(x, x), 9)) for x in (a, b)]
     return (signs[0] * signs[1] == -1).sum() / 2
-
-
-# %% factor
-def factor(P, N):
-    return (P + N) / (1 - Fraction(P, P + N) ** 2 - Fraction(N, P + N) ** 2)
 
 
 # %% straight_contour

@@ -8,11 +8,6 @@ def chi_squared(p, n, P, N):
     return np.where(p == 4, 1.666667, 10)
 
 
-# %% factor
-def factor(P, N):
-    return 20 if P == N else 31.25
-
-
 # %% distance
 def distance(a, b, at, totals, contour):
     return 432.8

@@ -13,38 +13,41 @@ from distbias.classroom.work import Work
 class Attempt:
     """What an export has of one student's lab."""
 
-    def __init__(self, key: str, name: str, lab: Lab, files: list[Upload]) -> None:
+    def __init__(self, key: str, handed: Handed, lab: Lab, files: list[Upload]) -> None:
         self.key = key
-        self.name = name
+        self.handed = handed
         self.lab = lab
         readable = [each for each in files if not each.problem]
         answered = [each for each in readable if each.modules or not Work(lab, each.cells).is_blank()]
         self.is_blank = not answered
-        last = max(answered or readable or files, key=_order)
+        last = max(reversed(answered or readable or files), key=_order)
         self.time = last.sent or last.saved
         self.copies = [each for each in readable if _order(each) == _order(last)]
         self.first = min((each for each in files if each.cells == last.cells), key=_order)
         content = json.dumps(sorted([each.cells, ""] for each in self.copies)).encode()
         self.digest = digest(content + b"".join(last.modules.values()) + lab.path("source").read_bytes())
-        # A bad file beside a good one, such as its PDF, is no problem.
-        bad = [each for each in files if each.problem and (not readable or _order(each) > _order(last))]
-        self.unread = [f"{each.problem} ({each.parts[-1]})" for each in bad[:5]]
+        self.is_same = [self.digest] == handed.seen[-1:]
+        self.unread = []
+        for each in files:
+            is_spare = answered and not each.is_work  # such as a PDF beside the notebook
+            if each.problem and (
+                _order(each) > _order(last) or (_order(each) == _order(last) and not is_spare)
+            ):
+                self.unread.append(f"{each.problem} ({each.parts[-1]})")
 
-    def is_same(self, handed: Handed) -> bool:
-        return [self.digest] == handed.seen[-1:]
+    def is_outdated(self) -> bool:
+        graded = self.handed.time
+        if self.digest in self.handed.seen:  # once replaced, it counts again only if it is sent again
+            return not self.is_same and (not graded or self.time <= graded)
+        return UNKNOWN < self.time < (graded or UNKNOWN)
 
-    def is_outdated(self, handed: Handed) -> bool:
-        if self.digest in handed.seen:  # it has been replaced, and counts again only if it is sent again
-            return not handed.time or self.time <= handed.time
-        return UNKNOWN < self.time < (handed.time or UNKNOWN)
-
-    def date(self, handed: Handed) -> None:
+    def date(self) -> None:
         """Work does not become late by being sent again."""
-        is_new = not self.is_same(handed)
+        handed = self.handed
         handed.time = max(self.time, handed.time or self.time)
-        handed.late = self.first.late and (is_new or handed.late)
-        if is_new or not handed.sent or (self.first.sent and self.first.sent <= handed.sent):
-            handed.sent = self.first.sent
+        handed.late = self.first.late and (handed.late or not self.is_same)
+        times = [self.first.sent, handed.sent] if self.is_same else [self.first.sent]
+        handed.sent = min(filter(None, times), default=None)
 
 
 def attempts_in(register: Register, export: Export, labs: list[Lab], returned: list[Lab]) -> list[Attempt]:
@@ -64,7 +67,7 @@ def attempts_in(register: Register, export: Export, labs: list[Lab], returned: l
                 handed = register.students[key].labs.setdefault(lab.name, Handed())
                 if lab.name in meant or not handed.platform_id:
                     handed.platform_id = student.id or handed.platform_id
-                attempts.append(Attempt(key, student.name, lab, files))
+                attempts.append(Attempt(key, handed, lab, files))
     return attempts
 
 

@@ -12,7 +12,7 @@ from distbias.classroom.feedback import name_for
 from distbias.classroom.kernel import CRASHED, TIMED_OUT, Limits
 from distbias.classroom.markers import markers
 from distbias.classroom.marking import mark
-from distbias.classroom.register import Handed, Register
+from distbias.classroom.register import Register
 from distbias.classroom.submissions import UNKNOWN, Upload
 from distbias.classroom.work import Outcome, Work
 from distbias.errors import InputError
@@ -28,40 +28,36 @@ def grade_attempts(
     ungraded = []
     due = []
     for attempt in attempts:
-        handed = register.students[attempt.key].labs[attempt.lab.name]
         stands = attempt.lab.path("autograded", attempt.key).exists()
-        is_same = stands and attempt.is_same(handed)
-        if stands and not is_same and attempt.is_outdated(handed):
-            lines.append(f"{attempt.name}: passed over a {attempt.lab.name} older than the one graded")
-        elif not attempt.copies:
-            handed.unread = attempt.unread
-        elif is_same and not handed.stale:
-            if attempt.unread or attempt.time > (handed.time or UNKNOWN):
-                handed.unread = attempt.unread
-            attempt.date(handed)
-        elif stands and not is_same and attempt.is_blank:
-            lines.append(f"{attempt.name}: passed over a blank {attempt.lab.name}")
-        else:
-            due.append((attempt, handed))
+        if stands and attempt.is_outdated():
+            lines.append(f"{attempt.key}: passed over a {attempt.lab.name} older than the one graded")
+            continue
+        if attempt.unread or attempt.time > (attempt.handed.time or UNKNOWN):
+            attempt.handed.unread = attempt.unread
+        if stands and attempt.is_same and not attempt.handed.stale:
+            attempt.date()
+        elif stands and attempt.is_blank and not attempt.is_same:
+            lines.append(f"{attempt.key}: the earlier {attempt.lab.name} stands, since no answers came")
+        elif attempt.copies:
+            due.append(attempt)
     with markers(min(cpu_count(), len(due) or 1)) as pool:
-        jobs = {pool.submit(mark, each.lab, each.copies, limits): (each, handed) for each, handed in due}
+        jobs = {pool.submit(mark, each.lab, each.copies, limits): each for each in due}
         for job in tqdm(as_completed(jobs), "Grading", len(jobs), unit="lab", disable=None if jobs else True):
-            attempt, handed = jobs[job]
+            attempt = jobs[job]
             failure = job.exception()
             if failure is None or isinstance(failure, InputError):
-                lines += _enter(book, handed, attempt, *job.result())
+                lines += _enter(book, attempt, *job.result())
             else:  # not the student's doing, so the next run tries again
-                handed.unread = [f"not graded: {failure}"]
-                ungraded.append(f"{attempt.lab.name} of {attempt.name}")
+                attempt.handed.unread = [f"not graded: {failure}"]
+                ungraded.append(f"{attempt.lab.name} of {attempt.key}")
             book.db.commit()
             register.save(attempt.lab.course)
     return lines, ungraded
 
 
-def _enter(
-    book: Gradebook, handed: Handed, attempt: Attempt, best: Upload, outcomes: dict[str, Outcome]
-) -> list[str]:
+def _enter(book: Gradebook, attempt: Attempt, best: Upload, outcomes: dict[str, Outcome]) -> list[str]:
     work = Work(attempt.lab, best.cells, [cell for each in attempt.copies for cell in each.cells])
+    handed = attempt.handed
     handed.problems = ["no answers"] if attempt.is_blank else []
     if len(attempt.copies) > 1:
         handed.problems.append(f"doubled ({best.parts[-1]} counts)")
@@ -69,10 +65,9 @@ def _enter(
         for start, trouble in TROUBLES.items():
             if outcome.problem.startswith(start):
                 handed.problems.append(f"{trouble} in {name.removeprefix('check_')}")
-    attempt.date(handed)
-    changes = record(book, attempt.key, handed, work, outcomes, attempt.is_same(handed))
     handed.came_as = name_for(best)
     handed.unread = attempt.unread
     handed.stale = False
     handed.seen = [each for each in handed.seen if each != attempt.digest] + [attempt.digest]
-    return [f"{attempt.name}: in {attempt.lab.name}, {change}" for change in changes]
+    attempt.date()
+    return record(book, attempt, work, outcomes)

@@ -16,6 +16,7 @@ from sqlalchemy.exc import SAWarning
 from traitlets import TraitError
 from traitlets.config import Config
 
+from distbias.classroom.attempts import Attempt
 from distbias.classroom.labs import Item, Lab, cells_of
 from distbias.classroom.register import ByHand, Handed, digest
 from distbias.classroom.work import Outcome, Work
@@ -43,22 +44,22 @@ def comment_on(notebook: Any, item: Item) -> Any:
     return next((each for each in notebook.comments if each.name in (item.name, *item.functions)), None)
 
 
-def record(
-    book: Gradebook, student: str, handed: Handed, work: Work, outcomes: dict[str, Outcome], is_same: bool
-) -> list[str]:
-    """Enter work, which may be the same as before. Returns what became of the marks that were given by hand."""
+def record(book: Gradebook, attempt: Attempt, work: Work, outcomes: dict[str, Outcome]) -> list[str]:
+    """Returns what became of the marks that were given by hand."""
     lab = work.lab
+    student = attempt.key
+    handed = attempt.handed
     book.update_or_create_student(student)
     with warnings.catch_warnings(action="ignore", category=SAWarning):  # about nbgrader's own code
         submission = book.update_or_create_submission(lab.assignment, student)
     notebook = book.find_submission_notebook(lab.name, lab.assignment, student)
     answers = _digests(work)
-    before = answers if is_same else handed.answers or _as_marked(lab, student)
+    before = answers if attempt.is_same else handed.answers or _as_marked(lab, student)
     grades = {grade.name: grade for grade in notebook.grades}
     for other in submission.notebooks:  # or Formgrader would offer the labs that were not handed in
         if not lab.path("autograded", student).with_stem(other.name).exists():
             for grade in other.grades:
-                grade.auto_score = 0
+                grade.auto_score = grade.auto_score or 0
                 grade.needs_manual_grade = False
     changes = []
     for item in lab.items:
@@ -75,9 +76,9 @@ def record(
         sent = handed.sent.replace(tzinfo=None)
         submission.timestamp = max(sent, submission.timestamp or sent)
         write_whole(lab.path("autograded", student).with_name("timestamp.txt"), f"{submission.timestamp} UTC")
-    write_whole(lab.path("autograded", student), nbformat.writes(_with_outcomes(work, outcomes)))
+    write_whole(lab.path("autograded", student), nbformat.writes(work.notebook(outcomes)))
     handed.answers = answers
-    return changes
+    return [f"{student}: in {lab.name}, {change}" for change in changes]
 
 
 def _digests(work: Work) -> dict[str, str]:
@@ -106,17 +107,6 @@ def _follow_answer(grade: Any, comment: Any, handed: Handed, earlier: str, answe
     if given.score is None or due.score is not None:
         return []
     return [f"{grade.name} has changed, so the {given.score:g} given by hand is set aside"]
-
-
-def _with_outcomes(work: Work, outcomes: dict[str, Outcome]) -> nbformat.NotebookNode:
-    notebook = work.notebook()
-    for cell in notebook.cells:
-        outcome = outcomes.get(cell.metadata.get("nbgrader", {}).get("grade_id"))
-        if outcome:
-            cell.metadata.outcome = outcome._asdict()
-            text = f"Not passed. {outcome.hidden or outcome.problem}" if outcome.problem else "Passed."
-            cell.outputs = [nbformat.v4.new_output("stream", name="stdout", text=text)]
-    return notebook
 
 
 def late_policy(course: Path, settings: Config) -> Any:

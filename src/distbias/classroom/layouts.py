@@ -215,6 +215,6 @@ def _is_crowded(uploads: list[Upload], labs: list[Lab]) -> bool:
         copies = [each.parts for each in uploads if each.lab == lab.name]
         places = {parts[:-1] or parts for parts in copies if len(parts) != 2}
         owners = {_before_lab(parts[-1], labs) for parts in copies if lab.name in parts[-1]} - {""}
-        if len(places) > 1 or len(owners) > 1 or len(copies) > 3:
+        if max(len(places), len(owners)) > 1 or len(copies) > 3:
             return True
     return False

@@ -26,7 +26,7 @@ def markers(count: int) -> Iterator[Executor]:
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         os.chmod(folder, 0o711)  # on Gradescope, another user works below it
         environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
-        environment |= dict.fromkeys(["HOME", "USERPROFILE", "TEMP", "MPLCONFIGDIR"], folder)
+        environment |= dict.fromkeys(["HOME", "USERPROFILE", "MPLCONFIGDIR"], folder)
         environment |= dict.fromkeys(SWITCHES, "1")
         environment |= dict.fromkeys(["PYTHONHASHSEED", "JOBLIB_MULTIPROCESSING"], "0")
         environment |= {"MPLBACKEND": "agg", "PYTHONUSERBASE": site.getuserbase()}

@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection
 from traceback import extract_tb
 from typing import Any
-from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 from IPython.core.interactiveshell import InteractiveShell
@@ -83,10 +82,15 @@ def look_up(name: str) -> Any:
 
 def call(place: int, off_limits: Sequence[str], arguments: Sequence[Any], lent: dict[str, Any]) -> Any:
     """The result, and what was drawn on any axes among the arguments."""
-    with patch.dict(Shell.instance().user_ns, lent):
+    names = Shell.instance().user_ns
+    own = {name: names[name] for name in lent if name in names}
+    names.update(lent)
+    try:
         result = checks.watched_call(_functions[place], off_limits, arguments)
         drawings = [drawing_on(each) for each in arguments if isinstance(each, Axes)]
         return to_plain([result, drawings], _functions)
+    finally:
+        names.update(own)
 
 
 def _describe(error: BaseException) -> str:

@@ -136,7 +136,7 @@ def _uploads(files: Iterable[File], labs: list[Lab], nested: bool = False) -> It
                 content = file.read()
                 yield from _zipped(unread, content, labs) if zipped else [_notebook(unread, content, labs)]
             except Exception:  # whatever is wrong with one student's file, the others go on
-                if zipped or ".ipynb" in name:
+                if name.endswith((".zip", ".ipynb")):
                     yield unread._replace(problem="damaged")
                 else:
                     yield unread._replace(text=content)

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import nbformat
@@ -34,7 +34,10 @@ class Work:
     def _own_code(self) -> dict[str, list[str]]:
         """By the name of an answer's cell. Other code goes with the next answer, or else with the last."""
         own: dict[str, list[str]] = {}
-        cells = [cell for cell in self.code + self.as_text if _form(cell.source) not in _given(self.lab)]
+        # A graded notebook has the master's checks.
+        given = self.lab.released.cells + [cell for cell in self.lab.master.cells if not is_answer(cell)]
+        forms = {""} | {_form(cell.source) for cell in given}
+        cells = [cell for cell in self.code + self.as_text if _form(cell.source) not in forms]
         name = next(filter(None, map(self.answered_in, reversed(cells))), "")
         for cell in reversed(cells if name else []):
             name = self.answered_in(cell) or name
@@ -71,25 +74,19 @@ class Work:
             return " ".join(map(_form, self.own.get(self.lab.cell_of(item), [])))
         return " ".join(self.prose.get(item.name, "").split())
 
-    def notebook(self) -> nbformat.NotebookNode:
+    def notebook(self, outcomes: dict[str, Outcome]) -> nbformat.NotebookNode:
         """For the teacher: the lab with its hidden checks and rubrics, and with these answers."""
         notebook = nbformat.from_dict(self.lab.master)
-        blanks = {cell.name: cell.source for cell in cells_of(self.lab.released)}
-        for cell in notebook.cells:
-            if cell.cell_type == "code":
-                cell.outputs = []
-            if is_answer(cell):
-                name = cell.metadata.nbgrader.grade_id
-                code = "\n\n\n".join(self.own.get(name, []))
-                cell.source = code or inert(self.prose.get(name, "")) or blanks[name]
+        for cell, plain in zip(notebook.cells, cells_of(notebook), strict=True):
+            if plain.name in outcomes:
+                problem, hidden = outcomes[plain.name]
+                cell.metadata.outcome = {"problem": problem, "hidden": hidden}
+                text = f"Not passed. {hidden or problem}" if problem else "Passed."
+                cell.outputs = [nbformat.v4.new_output("stream", name="stdout", text=text)]
+            elif is_answer(cell):
+                code = "\n\n\n".join(self.own.get(plain.name, []))
+                cell.source = code or inert(self.prose.get(plain.name, ""))
         return notebook
-
-
-@cache
-def _given(lab: Lab) -> set[str]:
-    """The forms of the lab's own cells. Graded notebooks have the master's."""
-    cells = lab.released.cells + [cell for cell in lab.master.cells if not is_answer(cell)]
-    return {""} | {_form(cell.source) for cell in cells if cell.cell_type == "code"}
 
 
 @lru_cache(maxsize=1000)
