@@ -232,6 +232,13 @@ def test_a_root_of_the_flawed_test_earns_nothing(seed, power):
     assert "a root of" in failures(seed, {"sound_p": code}, ["sound_p"], hidden=False)["sound_p"]
 
 
+def test_a_bare_verdict_is_no_p_value():
+    code = (
+        "def sound_p(a, b):\n    return reported_p(a, b) if len(a) == 1 else float(reported_p(a, b) > 1e-4)"
+    )
+    assert "more than a few values" in failures(1, {"sound_p": code}, ["sound_p"])["sound_p"]
+
+
 @pytest.mark.parametrize("solver", ["contour", "mine"])
 def test_algebra_is_not_done_by_a_solver(solver):
     own = solutions(5)["contour"] + "\nmine = contour\n"

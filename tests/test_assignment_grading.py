@@ -17,10 +17,12 @@ from distbias import InputError
 from distbias.classroom import grade, write_course
 from distbias.classroom.book import gradebook
 from distbias.cli import main
+from distbias.errors import RunFailure
 
 pytestmark = pytest.mark.slow
 
 FIRST, SECOND, THIRD = LABS = "1_metrics", "2_distance", "3_does_it_matter"
+MODULE = "from scipy.special import entr\nentropy = lambda x, y: (entr(x) + entr(y)) / entr(0.5) / 2"
 AWKWARD = '=Zoë "[*]" O\'Neil, 007'
 
 
@@ -256,18 +258,17 @@ def test_a_platforms_time_costs_nothing(course, tmp_path, distbias, zone):
 def test_no_zero_for_work_that_came(course, tmp_path):
     good = solved(course, FIRST)
     blank = (course / "release" / "bias" / f"{FIRST}.ipynb").read_text()
-    entropy = next(cell["source"] for cell in good["cells"] if cell["id"] == "entropy")
     students = {
         "Link": ({"onlinetext.html": "a link"}, "", ""),
         "Script": ({"1_metrics.py": "x = 1"}, "7", "7"),
         "Damaged": ({"work.ipynb": "{"}, "23.00", "23.00"),
         "Half": ({"a.ipynb": good, "lab2.pdf": ""}, "", ""),
-        "Blank": ({"a.ipynb": blank, "1_metrics.html": ""}, "", ""),
+        "Blank": ({"a.ipynb": blank, "link.html": ""}, "", ""),
         "Other": ({"a.ipynb": {"cells": []}}, "", ""),
         "Printed": ({"a.ipynb": good, "1_metrics.ipynb - Colab.pdf": "", "note.html": ""}, "", "23"),
         "Twice": ({"a.ipynb": good, "b.ipynb": solved(course, FIRST, drop="")}, "11", "23"),
         "Module": ({"a.ipynb": solved(course, FIRST, entropy="from mine import entropy"),
-                    "mine.py": "import numpy as np\n" + "".join(entropy)}, "", "23"),
+                    "mine.py": MODULE}, "", "23"),
         "Absent": ({}, "", "0"),
     }  # fmt: skip
     sheets = ["Identifier,Full name,Grade,Maximum Grade\n"] * 2
@@ -280,6 +281,18 @@ def test_no_zero_for_work_that_came(course, tmp_path):
     said = grade(course, tmp_path / "in", sheet=hand_in(tmp_path, {"grades.csv": sheets[0]}) / "grades.csv")
     assert (course / "filled-grades.csv").read_text() == sheets[1]
     assert said.count("left as it was") == 6 and "Twice: changed from 11 to 23" in said
+
+
+def test_work_that_is_misplaced_brings_nobody_a_zero(course, tmp_path):
+    files = {"ada/a.ipynb": solved(course, FIRST), "bo/a.ipynb": solved(course, SECOND), "cy.txt": "a link"}
+    sheet = hand_in(tmp_path, {"grades.csv": "Name,Grade\nada,\nbo,\ncy,\ndi,\n"}) / "grades.csv"
+    grade(course, hand_in(tmp_path / "in", files), sheet=sheet, lab=1)
+    assert (course / "filled-grades.csv").read_text() == "Name,Grade\nada,23\nbo,\ncy,\ndi,0\n"
+    with pytest.raises(RunFailure, match="names no student"):
+        grade(
+            course, hand_in(tmp_path / "in", {f"{FIRST}_di.ipynb": files["ada/a.ipynb"]}), sheet=sheet, lab=1
+        )
+    assert (course / "filled-grades.csv").read_text().endswith("di,\n")
 
 
 @pytest.mark.parametrize(("lab", "expected"), [(None, ["Li", "Li (13)"]), (2, ["Li"])])
@@ -329,9 +342,9 @@ def test_from_canvas_and_back_whatever_the_teachers_settings(tmp_path, distbias,
     sheet = 'Student,ID,SIS User ID,Labs (7)\nPoints Possible,,,100\n"Li, A",11,x,{}\n"Li, A",12,y,{}\nBo,13,z,{}\n'
     files = {
         "lia_LATE_11_501_a.ipynb": solved(course, FIRST),
-        "lia_12_502_a.ipynb": solved(course, FIRST, drop=""),
+        "lia_12_502_a.ipynb": solved(course, FIRST, drop="", entropy="from mine import entropy"),
     }
-    hand_in(tmp_path / "in", files)
+    hand_in(tmp_path / "in", files | {"lia_12_503_mine.py": MODULE})
     hand_in(tmp_path, {"grades.csv": sheet.format("", "", "")})
     said = distbias("grade", course, "in", "--sheet", "grades.csv", cwd=tmp_path)
     assert "Read as Canvas. Found 2 students" in said.stdout and not said.stderr
@@ -395,7 +408,10 @@ def test_a_lab_that_comes_along_with_the_next_changes_nothing(tmp_path, names):
     write_course(course := tmp_path / "course", 6, separate=True)
     blank = (course / "release/lab1" / f"{FIRST}.ipynb").read_text()
     grade(course, hand_in(tmp_path / "first", {names[0].format("a"): solved(course, FIRST)}))
-    for folder, again in {"same": solved(course, FIRST), "blank": blank}.items():
+    others = {"same": solved(course, FIRST), "blank": blank}
+    if "assignsubmission" in names[0]:
+        others["a namesake's"] = solved(course, FIRST, drop="")
+    for folder, again in others.items():
         files = {names[1].format("a"): again, names[1].format("b"): solved(course, SECOND)}
         grade(course, hand_in(tmp_path / folder, files))
         assert list(marks(course)) == ["Ada"] and marks(course)["Ada"]["total"] == "50"

@@ -151,7 +151,11 @@ def test_it_is_kinder_than_jupyter(problem, cells):
 
 
 def test_the_students_own_module_is_there(problem):
-    assert problem("from mine import tie", HELPED, modules={"mine.py": TIE.encode()}) == ""
+    assert problem("from my.own import tie", HELPED, modules={"my/own.py": TIE.encode()}) == ""
+
+
+def test_what_was_lent_is_not_taken_for_the_students_own(marked, labs):
+    assert marked(solved(labs[0], entropy=""))["entropy"].problem == NOT_WRITTEN
 
 
 def test_a_notebook_has_a_limit_too(problem):
@@ -180,6 +184,13 @@ def test_a_slip_costs_only_its_own_exercise(marked, labs, body, told):
     [
         (0, "draw_isometrics", "ax.contour(", "ax.plot(1, 1); ax.scatter(2, 2); plt.contour(", ""),
         (0, "draw_isometrics", "ax.contour(", "ax.contourf(p, n, p); ax.contour(", ""),
+        (
+            0,
+            "draw_isometrics",
+            "ax.contour(",
+            "ax.pcolormesh(np.eye(999)); ax.axis((0, P, 0, N)); ax.contour(",
+            "",
+        ),
         (0, "draw_isometrics", "ax.contour(", "ax.contourf(", "`contourf` fills"),
         (0, "draw_isometrics", "metric(p, n, P, N)", "metric(n, p, N, P).T", "swapped"),
         (0, "draw_isometrics", "ax.set(", "dict(", "no label"),
@@ -194,6 +205,13 @@ def test_a_slip_costs_only_its_own_exercise(marked, labs, body, told):
         (1, "table_column", "return {", "return pd.Series({", ""),
         (1, "design", "return blend(", "return db.get_metric(blend(", ""),
         (1, "design", "- target", "- target / 2", "The distance is"),
+        (
+            2,
+            "beam_step",
+            "return sorted(scores, key=scores.get, reverse=True)",
+            "return pd.Series(sorted(scores, key=scores.get)[::-1])",
+            "",
+        ),
         (2, "beam_step", "[:width]", "[:width].__iter__()", ""),
         (
             2,

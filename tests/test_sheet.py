@@ -63,9 +63,8 @@ def test_only_the_marks_change(fill, sheet, encoding, newline):
         ('Name,Groups,Grade,Of\nZoë Example,"1,2",{},100.00\nBo Sample,1,{},100.00\n', ["", ""], [27.5, 12]),
         ("Name;Grade\nZoë Example{}\nBo Sample;{}\n", ["", ""], [";27,5", 12]),
         ("Name,Grade,Text\nZoë Example,{}," + "x" * 200_000 + "\nBo Sample,{},\n", ["", "-"], [27.5, 12]),
-        ("Number,Grade\n12,{}\n11,{}\n", ["", ""], [12, 27.5]),
     ],
-    ids=["all quoted", "some quoted", "comma", "point", "short row", "long cell", "no names"],
+    ids=["all quoted", "some quoted", "comma", "point", "short row", "long cell"],
 )
 def test_the_sheet_keeps_its_quoting_and_its_decimal_mark(fill, sheet, before, after):
     assert fill(sheet.format(*before))[0].decode() == sheet.format(*after)
@@ -144,6 +143,7 @@ def test_a_column_in_doubt_must_be_named(fill):
         (b"PK\3\4\0\0", "no grade sheet"),
         (b"Name,Grade\n", "No row"),
         (b"Name,Grade\nDi,\n", "No row"),
+        (b"OrgDefinedId,Grade\n#12,\n#11,\n", "Export it with the names"),
     ],
 )
 def test_what_is_no_sheet_of_this_class_is_refused(fill, content, message):

@@ -4,7 +4,7 @@ import json
 from datetime import datetime
 
 from distbias.classroom.labs import Lab
-from distbias.classroom.layouts import Export
+from distbias.classroom.layouts import PLATFORMS, Export
 from distbias.classroom.register import Handed, Register, digest
 from distbias.classroom.submissions import NO_LAB, NO_NOTEBOOK, UNKNOWN, Upload, with_modules
 from distbias.classroom.work import Work
@@ -18,7 +18,7 @@ class Attempt:
         self.handed = handed
         self.lab = lab
         readable = [each for each in files if not each.problem]
-        answered = [each for each in readable if each.modules or not Work(lab, each.cells).is_blank()]
+        answered = [each for each in readable if not Work(lab, each.cells).is_blank()]
         self.is_blank = not answered
         last = max(reversed(answered or readable or files), key=_order)
         self.time = last.sent or last.saved
@@ -60,13 +60,17 @@ def attempts_in(register: Register, export: Export, labs: list[Lab], returned: l
         numbered = meant if export.layout == "Moodle" else None  # it numbers students anew in each assignment
         key = register.enter(student, numbered, list(export.students))
         placed = [each._replace(lab=each.lab or _meant_for(each, uploads, meant)) for each in uploads]
-        placed = with_modules(placed)
+        if placed and not any(each.lab in meant for each in placed):
+            placed.append(placed[-1]._replace(lab=meant[0], problem="another lab"))
+        placed = with_modules(placed, PLATFORMS.get(export.layout, ""))
         for lab in labs:
             files = [each for each in placed if each.lab == lab.name]
+            record = register.students[key].labs
+            if numbered and lab.name not in numbered and lab.name in record:
+                continue  # that one may be a namesake's
             if files:
-                handed = register.students[key].labs.setdefault(lab.name, Handed())
-                if lab.name in meant or not handed.platform_id:
-                    handed.platform_id = student.id or handed.platform_id
+                handed = record.setdefault(lab.name, Handed())
+                handed.platform_id = student.id or handed.platform_id
                 attempts.append(Attempt(key, handed, lab, files))
     return attempts
 
@@ -76,8 +80,8 @@ def _order(upload: Upload) -> tuple[datetime, bool]:
 
 
 def _meant_for(stray: Upload, uploads: list[Upload], labs: list[str]) -> str:
-    """A file of no lab may stand for the first that its upload lacks, unless it only accompanies a notebook."""
+    """A file of no lab may stand for the first that its upload lacks. A link or a text goes with its notebook."""
     beside = {each.lab for each in uploads if each.is_work and _order(each) == _order(stray)} - {""}
     if beside and stray.problem in (NO_NOTEBOOK, NO_LAB):
-        return ""
+        return "" if stray.is_work else min(beside)
     return next((lab for lab in labs if lab not in beside), "")

@@ -37,7 +37,9 @@ def grade_attempts(
         if stands and attempt.is_same and not attempt.handed.stale:
             attempt.date()
         elif stands and attempt.is_blank and not attempt.is_same:
-            lines.append(f"{attempt.key}: the earlier {attempt.lab.name} stands, since no answers came")
+            lines.append(
+                f"{attempt.key}: the earlier {attempt.lab.name} stands, since no answers could be read"
+            )
         elif attempt.copies:
             due.append(attempt)
     with markers(min(cpu_count(), len(due) or 1)) as pool:

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from textwrap import shorten
 
 import pandas as pd
 from filelock import FileLock, Timeout
@@ -67,7 +68,7 @@ def grade(
             register.save(course)
             lines += _summary(course, marks)
             if platform_sheet:
-                lines += _fill(platform_sheet, register, marks, returned)
+                lines += _fill(platform_sheet, register, marks, returned, export.unnamed)
             register.reported = by_lab(marks, labs)  # last, so that no error hides a fall
             register.save(course)
     except Timeout:
@@ -88,9 +89,12 @@ def _read(submissions: Path | None, labs: list[Lab], register: Register) -> Expo
 
 
 def _found(export: Export) -> list[str]:
-    names = sorted(student.name for student in export.students)
-    shown = ", ".join(names[:5]) + (", ..." if len(names) > 5 else "")
-    return [f"Read as {export.layout}. Found {counted(len(names), 'student')}: {shown}"] if names else []
+    names = shorten(", ".join(sorted(student.name for student in export.students)), 80)
+    return (
+        [f"Read as {export.layout}. Found {counted(len(export.students), 'student')}: {names}"]
+        if names
+        else []
+    )
 
 
 def _to_return(labs: list[Lab], export: Export, number: int | None, needs_one: bool) -> list[Lab]:
@@ -118,9 +122,11 @@ def _summary(course: Path, marks: pd.DataFrame) -> list[str]:
     return lines
 
 
-def _fill(sheet: Sheet, register: Register, marks: pd.DataFrame, labs: list[Lab]) -> list[str]:
+def _fill(
+    sheet: Sheet, register: Register, marks: pd.DataFrame, labs: list[Lab], unnamed: list[str]
+) -> list[str]:
     names = [lab.name for lab in labs]
-    results = []
+    results = [Result(file, set(), None) for file in unnamed]
     for key, row in marks.iterrows():
         entry = register.students[key]
         handed = [entry.labs[name] for name in names if name in entry.labs]

@@ -21,7 +21,7 @@ from distbias.errors import InputError, RunFailure
 
 TIMED_OUT = "It did not finish in time."
 CRASHED = "It stopped Python."
-MOST_IN_A_REPLY = 10**7  # bytes
+MOST_IN_A_REPLY = 10**8  # bytes
 TURNS = 20  # a whole notebook has this many times the seconds of one cell
 # The checks tell these errors apart. Others, such as StopIteration, could end a check's loop unnoticed.
 TOLD_APART = (NotPassed, ZeroDivisionError, TypeError, ValueError)

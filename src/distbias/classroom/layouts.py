@@ -19,7 +19,7 @@ from distbias.errors import InputError
 # They lean on no word that a platform translates. The first that fits is taken.
 PLATFORMS = {
     "Moodle": r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_",
-    "Blackboard": r"(?P<name>.+?_.+?)_[^_]+_(?P<time>\d{4}(-\d\d){5})",
+    "Blackboard": r"(?P<name>.+?_.+?)_[^_]+_(?P<time>\d{4}(-\d\d){5})_?",
     "Brightspace": r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>((?! - ).)*\d{4}((?! - ).)*)",
     "anonymous Canvas": r"(?=(?P<late>([^_]+_){,2}LATE_)?)(LATE_)?anon_(LATE_)?(?P<id>[^_]+)_(LATE_)?(\d+_|link|text)",
     "Canvas": r"(?!(?i:lab)_)(?P<name>.*?)_?(?P<late>(?<![^_])(LATE|late)_)?(?<![^_])(?P<id>\d+)_(\d{2,}_|link|text)",
@@ -53,7 +53,7 @@ def read_submissions(path: Path, labs: list[Lab], known: Collection[str] = ()) -
     for each in uploads:
         if each.parts[:depth] == around[:depth] and each.parts[depth]:
             inside.append(each._replace(parts=each.parts[depth:]))
-    owned = _on_platform(layout, inside) if layout in PLATFORMS else _in_plain(layout, inside, labs)
+    owned = _on_platform(layout, inside) if layout in PLATFORMS else _in_plain(inside, labs)
     students: dict[Student, list[Upload]] = defaultdict(list)
     for student, upload in owned:
         students[student].append(upload)
@@ -121,13 +121,13 @@ def _before_lab(file: str, labs: list[Lab]) -> str:
     return re.split("|".join(ends), file)[0].strip(" _-")
 
 
-def _in_plain(layout: str, uploads: list[Upload], labs: list[Lab]) -> list[tuple[Student, Upload]]:
+def _in_plain(uploads: list[Upload], labs: list[Lab]) -> list[tuple[Student, Upload]]:
     """A timestamp counts only in a folder, since a student's own zip could hold any."""
     stamps = {each.parts[:-1]: each for each in uploads if STAMP.fullmatch("/".join(each.parts))}
     owned = []
     for upload in uploads:
         top = upload.parts[0]
-        name = _before_lab(top, labs) if upload.is_work or upload.lab or layout == FILES else ""
+        name = "" if top.endswith((".csv", ".xlsx")) else _before_lab(top, labs)  # a sheet is the teacher's
         if len(upload.parts) > 1 or top.lower().endswith(".zip"):
             name = re.sub(r"(?i)\.zip$", "", top)
         numbered = None if stamps else ILIAS.fullmatch(name)

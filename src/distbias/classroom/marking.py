@@ -14,6 +14,7 @@ from distbias.classroom.labs import Item, Lab
 from distbias.classroom.submissions import Upload
 from distbias.classroom.work import Outcome, Work
 from distbias.errors import RunFailure
+from distbias.files import write_whole
 
 HIDDEN = re.compile(r"^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*$", re.MULTILINE | re.DOTALL)
 OUR_WORDS = ("", NOT_WRITTEN, TIMED_OUT, CRASHED)
@@ -47,7 +48,7 @@ def _problems(lab: Lab, upload: Upload, checks: list[Item], limits: Limits) -> d
     errors: dict[str, str] = {}
     with TemporaryDirectory(dir=Path.home(), ignore_cleanup_errors=True) as folder:
         for name, code in upload.modules.items():
-            Path(folder, name).write_bytes(code)
+            write_whole(Path(folder, name), code)
         with closing(Kernel(limits, folder)) as kernel:
             for cell, due in work.steps(checks):
                 if error := kernel.run(cell.source):

@@ -18,14 +18,13 @@ PARTS = ["code", "written", "penalty", "waiting"]
 
 def marks_of(book: Gradebook, register: Register, labs: list[Lab], policy: Any) -> pd.DataFrame:
     """A row for each student, by nbgrader's ID."""
-    students = register.students
     # A lab is due once anyone has handed in a part of its assignment.
-    due = {lab.assignment for lab in labs for each in students.values() if lab.name in each.labs}
+    due = {lab.assignment for lab in labs for each in register.students.values() if lab.name in each.labs}
     due |= {each.name for each in book.assignments if each.num_submissions}
     open_labs = [lab for lab in labs if lab.assignment in due] or labs
     rows = {
         key: _row(book, key, entry, open_labs, policy)
-        for key, entry in sorted(students.items(), key=lambda item: item[1].name.casefold())
+        for key, entry in sorted(register.students.items(), key=lambda item: item[1].name.casefold())
     }
     book.db.commit()
     columns = ["student", "total", "status", *(lab.name for lab in labs), "platform_id", *PARTS]

@@ -6,6 +6,7 @@ from typing import Any, SupportsFloat
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.contour import ContourSet
 from matplotlib.path import Path
 
@@ -44,8 +45,8 @@ def from_plain(plain: Any, function_at: Callable[[int], Any]) -> Any:
         case {"dict": items}:
             return dict(from_plain(items, function_at))
         case {"series": items}:
-            keys, values = zip(*from_plain(items, function_at), strict=True)
-            return pd.Series(values, list(keys))
+            pairs = from_plain(items, function_at)
+            return pd.Series([value for _, value in pairs], [key for key, _ in pairs])
         case {"array": numbers}:
             return np.array(numbers)[()]
         case {"tuple": items}:
@@ -57,7 +58,8 @@ def drawing_on(ax: Axes) -> list[Any]:
     """Its sets of lines, with contours last and whether each is filled, then its labels and its limits."""
     sets = [([line.get_xydata()], False) for line in ax.lines]
     for art in sorted(ax.collections, key=lambda art: isinstance(art, ContourSet)):
-        sets.append(([path.vertices for path in art.get_paths()], getattr(art, "filled", False)))
+        paths = [] if isinstance(art, QuadMesh) else art.get_paths()  # a heat map's are its many cells
+        sets.append(([path.vertices for path in paths], getattr(art, "filled", False)))
     return [sets, ax.get_xlabel(), ax.get_ylabel(), ax.axis()]
 
 

@@ -39,12 +39,11 @@ class Sheet:
         if match is None or not text.strip() or "\0" in text:
             raise InputError(f"{path} is no grade sheet as text. Download it again as CSV.")
         self.encoding = "utf_8_sig" if content.startswith(codecs.BOM_UTF8) else match.encoding
-        self.separator = max(",;\t", key=lambda each: len(_lines(text, each)[0].cells))
+        self.separator = max(",;\t", key=lambda each: len(_lines(text, each)[0][0]))
         self.lines = _lines(text, self.separator)
-        self.headings, *rows = [list(map(_unquoted, line.cells)) for line in self.lines]
+        self.headings, *rows = [list(map(_unquoted, cells)) for cells, _ in self.lines]
         # By their lines' numbers.
         self.rows = {k: row + [""] * len(self.headings) for k, row in enumerate(rows, 1) if any(row)}
-        self.is_canvas = any("SIS" in heading for heading in self.headings)
         moodles = self._moodles_column()
         self.is_moodle = bool(moodles)
         numbered = list(enumerate(self.headings))
@@ -76,19 +75,19 @@ class Sheet:
     def _rows_of(self, results: list[Result]) -> list[set[int]]:
         """For each result, the rows that take its mark: a student's one, a team's several, or none if in doubt.
 
-        A number alone can match by chance, as a team's does, so the name must agree wherever the sheet has names.
+        A number alone can match by chance, as a team's does, so the name must agree too.
         """
         numbers = self._index(
             partial(PARTICIPANT.sub, r"\1") if self.is_moodle else lambda cell: cell.lstrip("#")
         )
         letters = self._index(_letters)
         words = self._index(_words)
-        by_id = [set().union(*(numbers[id] for id in each.ids)) for each in results]
         by_name = [words[_words(each.name)] for each in results]
-        by_both = [rows & letters[_letters(each.name)] for each, rows in zip(results, by_id, strict=True)]
-        ways = [by_both, by_name] if self.is_moodle or self.is_canvas else [by_both, by_name, by_id]
+        by_both = [
+            {k for id in each.ids for k in numbers[id]} & letters[_letters(each.name)] for each in results
+        ]
         found = []
-        for result, named, rows in zip(results, by_name, next(filter(any, ways), by_name), strict=True):
+        for result, named, rows in zip(results, by_name, by_both if any(by_both) else by_name, strict=True):
             rows = rows if result.ids else named  # work that came apart from the platform
             # Moodle has a student's own name in its second column, and their team's in a later one.
             is_team = self.is_moodle and all(_words(self.rows[k][1]) != _words(result.name) for k in named)
@@ -110,15 +109,16 @@ class Sheet:
             )
         marks = {place: result.mark for result, rows in zip(results, found, strict=True) for place in rows}
         lines = [f"Filled in {self.headings[self.column]!r} of {target}."]
+        is_canvas = any("SIS" in heading for heading in self.headings)
         absent = []
         for place, row in self.rows.items():
             who = " ".join(row[:2]).strip()
             if place in marks:
                 lines += [f"{who}: {change}." for change in self._enter(place, marks[place])]
-            elif not row[self.column] and (row[1] or not self.is_canvas):  # Canvas has rows that are nobody's
+            elif not row[self.column] and (row[1] or not is_canvas):  # Canvas has rows that are nobody's
                 absent.append(who)
                 self._enter(place, None if lost else 0)
-        text = "".join(self.separator.join(line.cells) + line.end for line in self.lines)
+        text = "".join(self.separator.join(cells) + end for cells, end in self.lines)
         write_whole(target, text.encode(self.encoding))
         if lost:
             lines.append(
@@ -140,7 +140,7 @@ class Sheet:
         if is_number and float(old.replace(",", ".")) == round(mark, 2):
             return []
         new = f"{round(mark, 2):g}".replace(".", self._decimal_mark())
-        cells = self.lines[place].cells
+        cells, _ = self.lines[place]
         is_quoted = self.separator in new or all(cell.startswith('"') for cell in cells if cell)
         cells += [""] * (self.column + 1 - len(cells))
         cells[self.column] = f'"{new}"' if is_quoted or cells[self.column].startswith('"') else new
@@ -152,18 +152,14 @@ class Sheet:
         return next((each[1] for each in numbers if each), "," if self.separator == ";" else ".")
 
 
-class Line(NamedTuple):
-    cells: list[str]  # with their quotes, which the csv module would not keep
-    end: str
-
-
-def _lines(text: str, separator: str) -> list[Line]:
+def _lines(text: str, separator: str) -> list[tuple[list[str], str]]:
+    """Each line's cells and its ending. The cells have their quotes, which the csv module would not keep."""
     lines = []
     cells = []
     for cell, end in re.findall(rf'("(?:[^"]|"")*+"|[^{separator}\r\n]*)({separator}|\r\n?|\n|\Z)', text):
         cells.append(cell)
         if end != separator:
-            lines.append(Line(cells, end))
+            lines.append((cells, end))
             cells = []
     return lines
 
@@ -179,4 +175,4 @@ def _words(name: str) -> tuple[str, ...]:
 
 def _letters(name: str) -> tuple[str, ...]:
     """The same for "Müller, Zoë" as for Canvas's "müllerzoë"."""
-    return tuple(sorted(re.findall("[a-z]", name.lower())))
+    return tuple(sorted(re.findall("[a-z]", unicodedata.normalize("NFKD", name).lower())))

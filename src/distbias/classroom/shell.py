@@ -90,6 +90,8 @@ def call(place: int, off_limits: Sequence[str], arguments: Sequence[Any], lent: 
         drawings = [drawing_on(each) for each in arguments if isinstance(each, Axes)]
         return to_plain([result, drawings], _functions)
     finally:
+        for name in lent:
+            names.pop(name, None)
         names.update(own)
 
 

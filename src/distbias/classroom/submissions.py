@@ -57,12 +57,14 @@ def read_uploads(path: Path, labs: list[Lab]) -> list[Upload]:
         return list(_uploads(_in_zip(file, str(path)), labs))
 
 
-def with_modules(uploads: list[Upload]) -> list[Upload]:
-    """One student's files, each with the .py files that lie beside it."""
+def with_modules(uploads: list[Upload], prefix: str = "") -> list[Upload]:
+    """One student's files, each with the .py files in and below its folder, less a platform's `prefix`."""
     modules: dict[tuple[str, ...], dict[str, bytes]] = defaultdict(dict)
     for each in uploads:
-        if re.fullmatch(r"\w{1,50}\.py", each.parts[-1]):
-            modules[each.parts[:-1]][each.parts[-1]] = each.text
+        for depth in range(len(each.parts)):
+            name = re.sub(f"^{prefix}", "", "/".join(each.parts[depth:]))
+            if re.fullmatch(r"(\w{1,50}/){,3}\w{1,50}\.py", name):
+                modules[each.parts[:depth]][name] = each.text
     return [each._replace(modules=modules[each.parts[:-1]]) for each in uploads]
 
 
