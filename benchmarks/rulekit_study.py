@@ -15,8 +15,8 @@ from distbias.evaluation.folds import stratified_folds
 from distbias.files import DATA
 from distbias.geometry.kendall import dense_ranks
 from distbias.metrics.sides import for_positives
+from distbias.paper.parameters import Parameters
 from distbias.paper.study import Studies, Study
-from distbias.pipeline.parameters import Parameters
 
 # RuleKit's measures, and the metric that each must order points like. Its names mislead: its Klosgen is WRAcc.
 MEASURES = {

@@ -19,8 +19,8 @@ import psutil
 from timing import Row, clock, faster, longer, output_of, timed
 
 from distbias.files import NOTEBOOKS
+from distbias.paper.parameters import Parameters
 from distbias.pipeline.chain import side_by_side
-from distbias.pipeline.parameters import Parameters
 from distbias.pipeline.warm_up import warm_up
 from distbias.words import counted
 

@@ -155,7 +155,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         unpack(Path(scratch))
         built = tables(Path(scratch))
-        for listing in ("confirmation.csv", "fresh.csv"):
+        for listing in ("development.csv", "fresh.csv"):
             built.update(listed_tables(Path(scratch), listing))
         for name, table in built.items():
             ordered = table[[*table.columns.drop("class"), "class"]]

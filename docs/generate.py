@@ -9,9 +9,10 @@ from typing import Any
 import nbformat
 import pandas as pd
 
+from distbias import __version__
 from distbias.metrics import BUILT_IN, CATALOGUE
 from distbias.metrics.other_names import OTHER_NAMES
-from distbias.pipeline.parameters import Parameters
+from distbias.paper.parameters import Parameters
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
@@ -143,6 +144,8 @@ def generated() -> dict[Path, str]:
         for part in writers:
             text = with_part(text, part.__name__, part())
         pages[ROOT / page] = text
+    citation = ROOT / "CITATION.cff"
+    pages[citation] = re.sub(r"(?m)^version: .*", f"version: {__version__}", citation.read_text("utf-8"))
     return pages | {path: with_first_cell(path) for path in NOTEBOOKS}
 
 

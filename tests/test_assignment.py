@@ -40,7 +40,7 @@ def solutions(seed):
 def student(name):
     """Each `# %% name` section of the file stands for the answer of that name."""
     imports, *parts = re.split(
-        r"# %% (\w+)\n", (Path(__file__).parent / "assignment" / f"{name}.py").read_text()
+        r"# %% (\w+)\n", (Path(__file__).parent / "assignment" / f"{name}.py").read_text("utf-8")
     )
     return {name: imports + code for name, code in zip(parts[::2], parts[1::2], strict=True)}
 
@@ -320,7 +320,7 @@ def test_nothing_is_overwritten(tmp_path, target):
     (tmp_path / "marks.csv").write_text("kept")
     with pytest.raises(db.InputError, match=r"never overwrites|Cannot write"):
         write_course(tmp_path / target)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
+    assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == ["kept"]
 
 
 def test_missing_nbgrader_is_named(tmp_path, monkeypatch):
@@ -351,7 +351,7 @@ def test_without_a_seed_it_is_secret_and_new_each_time(tmp_path, monkeypatch, ca
     monkeypatch.setattr(course, "_generate_release", lambda folder: None)
     assert main(["assignment", str(tmp_path / "a")]) == 0
     write_course(tmp_path / "b")
-    a, b = (json.loads((tmp_path / name / "course.json").read_text())["seed"] for name in "ab")
+    a, b = (json.loads((tmp_path / name / "course.json").read_text("utf-8"))["seed"] for name in "ab")
     assert a != b and min(a, b) > 2**64 and str(a) not in capsys.readouterr().out
 
 
@@ -359,13 +359,13 @@ def test_students_get_no_seed_solution_hidden_check_or_rubric(blank_course):
     release = blank_course / "release"
     assert sorted(path.suffix for path in release.rglob("*.*")) == [".ipynb"] * 3 + [".md", ".whl"]
     (wheel,) = release.glob("*.whl")
-    assert wheel.name in (release / "handout.md").read_text()
+    assert wheel.name in (release / "handout.md").read_text("utf-8")
     with zipfile.ZipFile(wheel) as archive:
         assert not [
             name for name in archive.namelist() if name.endswith((".ipynb", "tasks.py", "variant.py"))
         ]
         texts = [archive.read(name).decode() for name in archive.namelist() if name.endswith(".py")]
-    handed_out = "\n".join(texts + [path.read_text() for path in release.glob("*/*.ipynb")])
+    handed_out = "\n".join(texts + [path.read_text("utf-8") for path in release.glob("*/*.ipynb")])
     assert not re.search(r"HIDDEN|Hidden check|BEGIN |1 mark:|SEEDED", handed_out)
     bodies = [re.search(r"(?s)BEGIN SOLUTION\n(.*)\n.*?END", code)[1] for code in solutions(5).values()]
     last_lines = [re.findall(r"return .*", body)[-1] for body in bodies if "return" in body]

@@ -12,9 +12,9 @@ from distbias import benchmark
 from distbias.evaluation import cache
 from distbias.evaluation.workers import Workers
 from distbias.paper.distances import areas_at
+from distbias.paper.parameters import parse
 from distbias.paper.study import Studies
 from distbias.pipeline import record
-from distbias.pipeline.parameters import parse
 
 # The constant counts only on the planes of heart's training halves.
 METRICS = {

@@ -17,6 +17,12 @@ from distbias.paper.distances import areas_at
 from distbias.stats.relation import Relation
 
 NASTY = "=cost $\\x$ <script>&_%"
+OWN = [
+    "--quick", "--output", "out {x}", "-p", "metrics", "gini,chi_squared,laplace,mine.py:score",
+    "-p", "tables", "star-cluster.csv:kind:+ill", "-p", "example", "star-cluster", "-p", "domains", "voting,heart",
+    "-p", "point", "20,30", "-p", "totals", "80,40", "-p", "other_seeds", "2", "-p", "alpha", "0.1",
+    "-p", "simulations", "50", "-p", "resamples", "10",
+]  # fmt: skip
 TINY = ["-p", "domains", "voting,heart", "-p", "readings", "false", "--quick"]
 
 
@@ -50,12 +56,7 @@ def own(tmp_path_factory, distbias):
     X.rename(columns={"thal": NASTY}).assign(kind=y.map({True: "+ill", False: "@well"})).to_csv(
         folder / "star-cluster.csv", index=False
     )
-    distbias(
-        "run", "--quick", "--output", "out {x}", "-p", "metrics", "gini,chi_squared,laplace,mine.py:score",
-        "-p", "tables", "star-cluster.csv:kind:+ill", "-p", "example", "star-cluster", "-p", "domains", "voting,heart",
-        "-p", "point", "20,30", "-p", "totals", "80,40", "-p", "other_seeds", "2", "-p", "alpha", "0.1",
-        "-p", "simulations", "50", "-p", "resamples", "10", cwd=folder,
-    )  # fmt: skip
+    distbias("run", *OWN, cwd=folder)
     return folder / "out {x}"
 
 

@@ -14,9 +14,9 @@ from distbias.paper.ch08_beyond.skew import skew_changes, subsample
 from distbias.paper.ch09_verdict import Evidence, ledger_view
 from distbias.paper.ch09_verdict.arithmetic import slips
 from distbias.paper.ch09_verdict.ledger import CLAIMS, by_interval, verdicts
+from distbias.paper.parameters import parse
 from distbias.paper.published import gaps, printed_cells, printed_means, rows_with_mean
 from distbias.paper.study import Studies
-from distbias.pipeline.parameters import parse
 
 
 def evidence_of(**given):
@@ -128,7 +128,7 @@ def test_each_claim_links_to_an_anchor_and_shows_its_rule(evidence):
     shown, links = ledger_view(claims)
     for address in links.values():
         notebook, anchor = address.split("#")
-        assert f'<span id=\\"{anchor}\\">' in (NOTEBOOKS / notebook).read_text()
+        assert f'<span id=\\"{anchor}\\">' in (NOTEBOOKS / notebook).read_text("utf-8")
     assert len(links) == len(claims)
     assert shown["criterion"].str.contains("Set before").tolist() == (claims["id"] == "skew").tolist()
 

@@ -54,9 +54,11 @@ def test_it_opens_with_the_answer_and_then_shows_that_model(compare, tmp_path):
     model = joblib.load("models/best.joblib")
     assert "\n".join(lines[4:]).startswith(f"{model}\n\n")
     assert (model.predict(table[model.feature_names_in_]) == table["y"]).mean() > 0.95
-    page = (tmp_path / "out" / "report.html").read_text()
+    page = (tmp_path / "out" / "report.html").read_text("utf-8")
     assert page.index(lines[0]) < page.index(lines[1]) < page.index(lines[4]) < page.index("<table")
-    assert json.loads((tmp_path / "out" / "compare.json").read_text())["choice"]["learner"] == "rule_list"
+    assert (
+        json.loads((tmp_path / "out" / "compare.json").read_text("utf-8"))["choice"]["learner"] == "rule_list"
+    )
 
 
 def test_the_answer_says_so_when_the_metric_matters(compare):

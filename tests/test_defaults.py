@@ -7,8 +7,8 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 
 import distbias as db
+from distbias.paper.parameters import parse
 from distbias.paper.study import Studies
-from distbias.pipeline.parameters import parse
 
 RULES = [db.SingleFeatureClassifier, db.SingleRuleClassifier]
 LEARNERS = [*RULES, db.RuleListClassifier, db.TreeClassifier, db.ForestClassifier]

@@ -44,16 +44,15 @@ def test_shape_and_credit(name, root):
     X, y = load_domain(name)
     assert (*X.shape, y.sum()) == FACTS[name][:3]
     assert y.dtype == bool
-    assert f"| {name} |" in (root / "data" / "README.md").read_text()
+    assert f"| {name} |" in (root / "data" / "README.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("name", sorted(BUNDLED.keys() - DOMAINS.keys()))
 def test_a_further_table_is_as_credited(name, root):
     X, y = load_domain(name)
-    assert (
-        f"| {name} | {len(X)} × {X.shape[1]} | {y.name} ({y.sum()}) |"
-        in (root / "data" / "README.md").read_text()
-    )
+    assert f"| {name} | {len(X)} × {X.shape[1]} | {y.name} ({y.sum()}) |" in (
+        root / "data" / "README.md"
+    ).read_text("utf-8")
 
 
 @pytest.mark.parametrize("name", [name for name, facts in FACTS.items() if len(facts) > 3])
@@ -81,11 +80,13 @@ def test_credit_from_a_file_a_zip_and_a_download(uci, tmp_path, monkeypatch):
     assert (X.shape, y.sum(), X.isna().sum().sum()) == ((125, 10), 85, 1)
     assert X["numb_of_years_in_company"][[3, 4]].tolist() == [2, 25]
     with zipfile.ZipFile(tmp_path / "credit.zip", "w") as archive:
-        archive.writestr("credit.lisp", (uci / "credit.lisp").read_text().replace("\n", "\r\n"))
+        archive.writestr("credit.lisp", (uci / "credit.lisp").read_text("utf-8").replace("\n", "\r\n"))
     monkeypatch.setenv("DISTBIAS_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(credit, "URL", (tmp_path / "credit.zip").as_uri())
     assert load_domain("credit", "download")[0].equals(X)
-    (tmp_path / "edited.lisp").write_text((uci / "credit.lisp").read_text().replace("(s1 18)", "(s1 81)"))
+    (tmp_path / "edited.lisp").write_text(
+        (uci / "credit.lisp").read_text("utf-8").replace("(s1 18)", "(s1 81)")
+    )
     with pytest.raises(InputError, match="does not hold"):
         load_domain("credit", tmp_path / "edited.lisp")
 

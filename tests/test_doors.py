@@ -10,8 +10,8 @@ import distbias as db
 from distbias.cli import main
 from distbias.data.domain import Domain, as_domain
 from distbias.data.domains import PAPER_DOMAINS
-from distbias.pipeline.inputs import Inputs
-from distbias.pipeline.parameters import parse
+from distbias.paper.inputs import Inputs
+from distbias.paper.parameters import parse
 
 DEEP = {"tree": db.TreeClassifier(pruning=None)}
 

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 import distbias as db
 from distbias.metrics import named_metrics
 from distbias.metrics.catalogue import families, label
+from distbias.paper.parameters import Parameters, parse
 from distbias.paper.study import Studies
-from distbias.pipeline.parameters import anchored, parse
 from distbias.plots.style import colour
 
 FAMILY = """
@@ -82,7 +82,7 @@ def test_bad_arguments(spec, message, capsys):
     ],
 )
 def test_a_list_keeps_arguments_together(written, file):
-    study = Studies(parse(anchored({"metrics": written}, file.parent))).study
+    study = Studies(parse(Parameters.anchored({"metrics": written}, file.parent))).study
     assert list(study.metrics) == ["gini", "power(q=2, lean=3)", "m_estimate(m=5)"]
 
 

@@ -13,9 +13,9 @@ from distbias.data.printed import POINTS
 from distbias.metrics import named_metrics
 from distbias.paper import ch03_table1, ch04_single_rule, ch06_trees
 from distbias.paper.distances import areas_at
+from distbias.paper.parameters import parse
 from distbias.paper.run import Run
 from distbias.paper.study import Studies
-from distbias.pipeline.parameters import parse
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +98,7 @@ def hypothesis(**second):
         "sample": "first", "learner": "rule", "outcome": "disagreement", "r": 0.6, "mantel_p": 0.008, "wide_low": 0.1,
         "lowest": 0.2, "without": "Laplace",
     }  # fmt: skip
-    return pd.DataFrame([first, first | {"sample": "confirmation"} | second]).set_index(
+    return pd.DataFrame([first, first | {"sample": "second"} | second]).set_index(
         ["sample", "learner", "outcome"]
     )
 

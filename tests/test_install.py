@@ -17,18 +17,18 @@ ROOT = Path(__file__).parents[1]
 PAGES = [
     page
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    if re.search("```(python|bash)", page.read_text())
+    if re.search("```(python|bash)", page.read_text("utf-8"))
 ]
 
 
 def blocks(page, kind):
-    return re.findall(rf"```{kind}\n(.*?)```", page.read_text(), re.DOTALL)
+    return re.findall(rf"```{kind}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
 def check_the_study(folder, scripts):
     """A released example, which must give a figure and a table for a paper."""
     (folder / "data").symlink_to(ROOT / "data")
-    study = (ROOT / "tests" / "release" / "study.sh").read_text()
+    study = (ROOT / "tests" / "release" / "study.sh").read_text("utf-8")
     path = f"{scripts}{os.pathsep}{os.environ['PATH']}"
     subprocess.run(["bash", "-e", "-c", study], cwd=folder, env=os.environ | {"PATH": path}, check=True)
     out = folder / "runs" / "study"
@@ -54,10 +54,12 @@ def check_the_example(folder, python):
     path = f"{python.parent}{os.pathsep}{os.environ['PATH']}"
     command = [python, "-m", "papermill", example, "example.ipynb"]
     subprocess.run(command, cwd=folder, env=os.environ | {"PATH": path}, check=True)
-    assert re.findall(r"(?:from|import) distbias[ .\w]*", example.read_text()) == ["import distbias as db"]
+    assert re.findall(r"(?:from|import) distbias[ .\w]*", example.read_text("utf-8")) == [
+        "import distbias as db"
+    ]
     assert printed(folder / "example.ipynb") == printed(example)
     assert (folder / "ranks.pdf").read_bytes().startswith(b"%PDF")
-    assert "mean rank" in (folder / "precision.tex").read_text()
+    assert "mean rank" in (folder / "precision.tex").read_text("utf-8")
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

@@ -12,11 +12,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 import distbias as db
 from distbias.learners import LEARNERS
-from distbias.metrics import HELD_OUT, named_metrics
+from distbias.metrics import named_metrics
 from distbias.paper.ch02_isometrics import meeting_section_3_1
 from distbias.paper.halves import ordinary
+from distbias.paper.parameters import HELD_OUT, Parameters, parse
 from distbias.paper.study import Studies
-from distbias.pipeline.parameters import Parameters, parse
 
 GIVEN = {
     "metrics": "information_gain,laplace,wracc,cosine", "further_metrics": "none", "unseen_metrics": "none",

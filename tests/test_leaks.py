@@ -17,8 +17,8 @@ from distbias.data.copies import join_copies
 from distbias.data.domain import Domain, as_domain
 from distbias.data.domains import BUNDLED
 from distbias.data.subjects import subject_columns
-from distbias.pipeline.inputs import Inputs
-from distbias.pipeline.parameters import parse
+from distbias.paper.inputs import Inputs
+from distbias.paper.parameters import parse
 
 
 def noise(rows=100, columns=5, values=None):
@@ -128,9 +128,10 @@ def test_compare_finds_nothing_in_copied_noise(tmp_path):
         best_accuracy(tmp_path) < 65
     )  # three standard errors on 100 distinct rows, for the best of eight models
     assert not pd.read_csv(tmp_path / "out" / "tests.csv")["robust"].any()
-    assert "copies share a fold" in (tmp_path / "out" / "report.html").read_text()
+    assert "copies share a fold" in (tmp_path / "out" / "report.html").read_text("utf-8")
     assert (
-        json.loads((tmp_path / "out" / "compare.json").read_text())["parameters"]["uncovered"] == "majority"
+        json.loads((tmp_path / "out" / "compare.json").read_text("utf-8"))["parameters"]["uncovered"]
+        == "majority"
     )
 
 

@@ -8,6 +8,7 @@ from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 from statsmodels.stats.multitest import multipletests
+from test_chain import OWN, TINY
 
 import distbias as db
 from distbias.learners import SETTINGS
@@ -15,8 +16,8 @@ from distbias.learners.conditions import in_words
 from distbias.learners.forest import ForestLearner
 from distbias.learners.nodes import LEAF
 from distbias.learners.rule_list import RuleListLearner
+from distbias.paper.parameters import Parameters, parse
 from distbias.paper.study import Studies
-from distbias.pipeline.parameters import Parameters, parse
 
 HEART = db.load_domain("heart")
 DIABETES = db.load_domain("diabetes")
@@ -137,31 +138,33 @@ def test_a_runs_protocol_reaches_its_results():
     assert study.benchmark("tree").scores.equals(direct.scores)
 
 
+WHO_AND_WHAT = {"workers": 3, "scheduler": "here", "further_metrics": "cosine", "new_domains": "sonar"}
+
+
 def test_who_works_and_on_which_samples():
-    inputs = Studies(
-        parse({"workers": 3, "scheduler": "here", "further_metrics": "cosine", "new_domains": "sonar"})
-    )
+    inputs = Studies(parse(WHO_AND_WHAT))
     assert (inputs.study.protocol["workers"], inputs.study.protocol["scheduler"]) == (3, "here")
     assert list(inputs.wide_samples["first"].metrics)[4:] == ["cosine"]
-    assert list(inputs.samples["confirmation"].domains) == ["sonar"]
+    assert list(inputs.samples["second"].domains) == ["sonar"]
+
+
+LAST = {
+    "further_metrics": "cosine",
+    "unseen_metrics": "lift,kearns_mansour,cosine",
+    "held_out_metrics": "lift,yails",
+    "domains": "voting",
+    "new_domains": "none",
+    "confirmation_tables": "wine,appendicitis",
+    "fresh_tables": "pbc,gunnels,neurocognition",
+    "most_rows": 310,
+}
 
 
 def test_the_last_chapters_have_their_own_metrics_and_tables(tmp_path):
     """A user's table may share a confirmation table's name, and then takes its place."""
     X, y = HEART
     X.assign(y=y).to_csv(tmp_path / "wine.csv", index=False)
-    given = {
-        "further_metrics": "cosine",
-        "unseen_metrics": "lift,kearns_mansour,cosine",
-        "held_out_metrics": "lift,yails",
-        "domains": "voting",
-        "new_domains": "none",
-        "tables": f"{tmp_path}/wine.csv:y",
-        "confirmation_tables": "wine,appendicitis",
-        "fresh_tables": "pbc,gunnels,neurocognition",
-        "most_rows": 310,
-    }
-    inputs = Studies(parse(given))
+    inputs = Studies(parse(LAST | {"tables": f"{tmp_path}/wine.csv:y"}))
     assert list(inputs.test.metrics)[4:] == ["cosine", "lift", "kearns_mansour", "yails"]
     assert inputs.held_out == ["yails"]
     development = {name: domain.totals for name, domain in inputs.development.domains.items()}
@@ -170,22 +173,19 @@ def test_the_last_chapters_have_their_own_metrics_and_tables(tmp_path):
     assert fresh == {"pbc": (119, 191), "gunnels": (10, 301), "neurocognition": (145, 97)}
 
 
+CREDIT = {"domains": "heart", "credit": "credit.lisp"}
+
+
 def test_credit_joins_the_domains(uci):
-    study = Studies(parse({"domains": "heart", "credit": str(uci / "credit.lisp")})).study
+    study = Studies(parse(Parameters.anchored(CREDIT, uci))).study
     assert list(study.domains) == ["heart", "credit"]
 
 
-# These act in the notebooks, where test_chain.py looks for each one's mark.
-IN_NOTEBOOKS = {
-    "quick", "tables", "example", "point", "totals", "readings", "other_seeds", "alpha", "simulations",
-    "resamples", "output",
-}  # fmt: skip
-
-
 def test_every_parameter_has_a_case():
-    here = {*SETTINGS, *PROTOCOL, "workers", "scheduler", "further_metrics", "new_domains", "credit"}
-    here |= {"unseen_metrics", "held_out_metrics", "confirmation_tables", "fresh_tables", "most_rows"}
-    assert here | IN_NOTEBOOKS == set(Parameters.model_fields)
+    """Those that act in the notebooks have theirs in test_chain.py."""
+    in_notebooks = {word.removeprefix("--") for word in [*TINY, *OWN]}
+    cases = {*OTHER, *PROTOCOL, *WHO_AND_WHAT, *LAST, *CREDIT, *in_notebooks}
+    assert set(Parameters.model_fields) - cases == set()
 
 
 @pytest.mark.parametrize(

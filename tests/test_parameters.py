@@ -8,15 +8,16 @@ import pandas as pd
 import papermill
 import pytest
 
-from distbias import InputError
+from distbias import InputError, options
 from distbias.cli import READER_FLAGS, main
 from distbias.errors import RunFailure
 from distbias.files import DATA, NOTEBOOKS
+from distbias.options import read_yaml
+from distbias.paper.parameters import Parameters, parse
 from distbias.paper.run import UNSET, Run
-from distbias.pipeline import inputs, record
+from distbias.pipeline import record
 from distbias.pipeline.chain import choose
 from distbias.pipeline.curves import curves
-from distbias.pipeline.parameters import Parameters, parse, read_yaml
 from distbias.pipeline.sweep import plan, run_sweep
 from distbias.tables import ReadOptions
 
@@ -113,8 +114,8 @@ def test_an_injected_misspelling_is_refused():
 
 
 def test_a_sweep_reads_each_table_once(tmp_path, monkeypatch):
-    reads, real = [], inputs.load_table
-    monkeypatch.setattr(inputs, "load_table", lambda path, *rest: reads.append(path) or real(path, *rest))
+    reads, real = [], options.load_table
+    monkeypatch.setattr(options, "load_table", lambda path, *rest: reads.append(path) or real(path, *rest))
     heart = {
         "path": str(DATA / "tables" / "heart.csv"),
         "target": "class",
@@ -129,7 +130,7 @@ def test_a_sweep_reads_each_table_once(tmp_path, monkeypatch):
 
 
 def test_the_reference_page_and_the_flags_are_complete(root):
-    page = (root / "docs" / "parameters.md").read_text()
+    page = (root / "docs" / "parameters.md").read_text("utf-8")
     assert [name for name in Parameters.model_fields if f"| `{name}` |" not in page] == []
     assert {*READER_FLAGS, "header"} == set(ReadOptions.model_fields)
 

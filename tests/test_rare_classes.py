@@ -245,7 +245,7 @@ def test_compare_points_to_the_options_for_a_rare_class_and_writes_its_data(tmp_
     assert scores["tree", "gini"] > 58 and scores["tree", "majority class"] == 50
     for row in pd.read_csv(out / "tests.csv").itertuples():
         assert row.gap == pytest.approx(scores[row.learner, row.a] - scores[row.learner, row.b], abs=1e-3)
-    totals, record = (y.sum(), (~y).sum()), json.loads((out / "compare.json").read_text())
+    totals, record = (y.sum(), (~y).sum()), json.loads((out / "compare.json").read_text("utf-8"))
     assert pd.read_csv(out / "distances.csv")["by_choices"][0] == pytest.approx(
         db.choice_distance("gini", "wracc", totals, class_weight="balanced"), rel=1e-5
     )
@@ -274,4 +274,4 @@ def test_compare_warns_of_a_column_that_gives_the_class_away(copy, tmp_path, cap
     X.assign(copy=copy(y), y=y).to_csv(tmp_path / "t.csv", index=False)
     said = compare(tmp_path / "t.csv", capsys, "-p", "folds", "3")[1].err
     assert said.count("gives the class away") == 1 and "'copy' alone" in said
-    assert "gives the class away" in (tmp_path / "out" / "report.html").read_text()
+    assert "gives the class away" in (tmp_path / "out" / "report.html").read_text("utf-8")

@@ -94,17 +94,6 @@ def test_the_wide_interval_resamples_names_too_and_drops_pairs_of_twins():
     assert np.isfinite(of("abcd").wide_interval).all()
 
 
-def test_the_points_may_be_metrics():
-    predictor = ACCURACY**2
-    fit = Relation(predictor, ACCURACY, 80, 3)
-    assert fit.r == pytest.approx(predictor.mean().corr(ACCURACY.mean()))
-    assert fit.without_families["e"] == pytest.approx(predictor.mean()[:4].corr(ACCURACY.mean()))
-    assert fit.within.tolist() == pytest.approx(predictor.corrwith(ACCURACY, axis=1).tolist())
-    domains, metrics = draw_counts(8, 80, 3)[0], draw_counts(5, 80, [3, 1])[0]
-    x, y = ((domains @ table).repeat(metrics) for table in (predictor, ACCURACY))
-    assert fit.draws[0] == pytest.approx(stats.pearsonr(x, y).statistic)
-
-
 def test_a_family_left_out_shows_what_near_twins_hide():
     names = ["laplace", "m_estimate", "gini", "wracc", "cosine", "mine"]
     fit = Relation(

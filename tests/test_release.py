@@ -109,7 +109,8 @@ def assert_holds_the_tables(new, old, corrected=()):
     assert tables
     for path in tables:
         then, now = (
-            pd.read_csv(each).rename(columns=HEADINGS) for each in (path, new / "figures" / path.name)
+            pd.read_csv(each).rename(columns=HEADINGS).replace("confirmation", "second")
+            for each in (path, new / "figures" / path.name)
         )
         then = then.drop(columns=[name for name in set(then) - set(now) if then[name].isna().all()])
         assert set(then) - set(now) <= ({"floor"} if path.stem == "thesis" else set()), path.name
@@ -253,6 +254,7 @@ def test_its_sweep_folder_goes_on(released, tmp_path, distbias):
     assert (tmp_path / "out" / "sweep.csv").read_text().startswith((old / "sweep.csv").read_text())
 
 
+@pytest.mark.parametrize("commit", [SECOND, THIRD], indirect=True)
 def test_its_report_and_its_lone_notebooks_folder_take_a_rerun(released, release, root, tmp_path, distbias):
     table = [
         root / "data" / "tables" / "heart.csv",

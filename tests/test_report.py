@@ -53,7 +53,7 @@ def test_compare_answers_the_question_on_one_page(tmp_path, capsys):
         "gini,chi_squared,laplace",
     ]
     assert main([*map(str, arguments), "--output", str(tmp_path), "-p", "workers", "1"]) == 0
-    printed, page = capsys.readouterr().out, (tmp_path / "report.html").read_text()
+    printed, page = capsys.readouterr().out, (tmp_path / "report.html").read_text("utf-8")
     assert re.search(r"majority class +55\.5 +55\.5", printed)
     assert "For rules, the metric matters: Gini beats Laplace." in printed
     assert "For rule lists, trees and forests, no difference between metrics is robust." in printed

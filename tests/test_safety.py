@@ -2,7 +2,6 @@
 
 import os
 import re
-import resource
 import shutil
 import subprocess
 import sys
@@ -14,10 +13,10 @@ import psutil
 import pytest
 
 import distbias as db
+from distbias import folder as output
 from distbias.cli import main
 from distbias.evaluation import cache
 from distbias.files import DATA, PACKAGE
-from distbias.pipeline import folder as output
 from distbias.plots import style
 from distbias.plots.files import figure_files
 from distbias.plots.plane import plot_gallery
@@ -46,9 +45,9 @@ def test_a_users_file_is_refused_before_any_work(command, name, tmp_path, monkey
     mine.write_text("mine")
     assert main([*COMMANDS[command], "--output", "out"]) == 2
     assert name.removeprefix("seed=1/") in capsys.readouterr().err.partition("Error:")[2]
-    assert [path for path in tmp_path.glob("*/**/[!.]*") if path.is_file()] == [
-        mine
-    ] and mine.read_text() == "mine"
+    assert [path for path in tmp_path.glob("*/**/[!.]*") if path.is_file()] == [mine] and mine.read_text(
+        "utf-8"
+    ) == "mine"
 
 
 def test_our_own_files_are_replaced_until_they_are_edited(tmp_path):
@@ -58,16 +57,15 @@ def test_our_own_files_are_replaced_until_they_are_edited(tmp_path):
     (tmp_path / "b.csv").write_text("two, with my notes")
     with pytest.raises(db.InputError, match=r"holds b\.csv, which"):
         output.write(tmp_path, {"a.csv": "three", "b.csv": "three"})
-    assert (tmp_path / "a.csv").read_text() == "two"
+    assert (tmp_path / "a.csv").read_text("utf-8") == "two"
     output.remove(tmp_path, ["a.csv", "b.csv", "other.txt"])
     assert sorted(path.name for path in tmp_path.glob("[!.]*")) == ["b.csv", "other.txt"]
 
 
 def test_a_folder_with_a_ledger_trusts_nothing_else(tmp_path):
-    output.write(tmp_path, {"figures/a.pdf": b"%PDF-1.4\n%\xac\xdc"})
-    for name in ("t.tex", "t.csv"):
-        (tmp_path / "figures" / name).write_text(r"\begin{tabular}")
-    assert output.foreign(tmp_path, ["figures/a.pdf", "figures/t.csv"]) == ["figures/t.csv"]
+    output.write(tmp_path, {"a.csv": "ours"})
+    (tmp_path / "sweep.csv").write_text("setting,seed,table,ours")
+    assert output.foreign(tmp_path, ["a.csv", "sweep.csv"]) == ["sweep.csv"]
 
 
 @pytest.mark.slow
@@ -142,7 +140,7 @@ def test_work_goes_on_without_our_cache_and_says_so_once(tmp_path, distbias):
     arguments = ["run", "3", "5", "--quick", "--output", "out"]
     done = distbias(*arguments, cwd=tmp_path, DISTBIAS_CACHE=str(tmp_path / "file" / "cache"))
     assert done.stderr.count("cannot be written") == 1
-    assert not any('"stderr"' in path.read_text() for path in tmp_path.glob("out/notebooks/*"))
+    assert not any('"stderr"' in path.read_text("utf-8") for path in tmp_path.glob("out/notebooks/*"))
 
 
 def test_what_the_cache_would_not_take_is_not_computed_again(tmp_path, monkeypatch):
@@ -182,7 +180,7 @@ def test_numbas_cache_may_be_damaged_or_unwritable_and_sees_a_constant_change(tm
     )
     assert python("import distbias.frozen") == ("1e-11\n", 0)
     checked = copy / "metrics" / "checked.py"
-    checked.write_text(checked.read_text().replace("TIE = 1e-11", "TIE = 0.5"))
+    checked.write_text(checked.read_text("utf-8").replace("TIE = 1e-11", "TIE = 0.5"))
     assert python("import distbias.frozen") == ("0.5\n", 0)
 
     shutil.rmtree(copy / "__pycache__")
@@ -193,6 +191,8 @@ def test_numbas_cache_may_be_damaged_or_unwritable_and_sees_a_constant_change(tm
 @pytest.mark.parametrize("name", ["beam_width", "min_leaf", "repeats", "other_seeds", "workers"])
 @pytest.mark.slow
 def test_a_huge_setting_is_refused_within_a_cap_on_memory_and_time(name, tmp_path):
+    resource = pytest.importorskip("resource")
+
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
         resource.setrlimit(resource.RLIMIT_CPU, (60, 60))

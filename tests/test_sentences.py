@@ -42,7 +42,7 @@ def run(request, tmp_path_factory, distbias):
     distbias("run", "-f", "given.yml", "--output", ".", cwd=folder)
     said = {}
     for path in folder.glob("notebooks/*"):
-        assert '"stderr"' not in path.read_text(), path.name
+        assert '"stderr"' not in path.read_text("utf-8"), path.name
         outputs = [output for cell in nbformat.read(path, 4).cells for output in cell.get("outputs", [])]
         texts = [output.get("data", {}).get("text/markdown", "") for output in outputs]
         said[int(path.name[:2])] = "\n".join(text for text in texts if text and not text.startswith("```"))

@@ -23,9 +23,9 @@ from distbias import (
 )
 from distbias.evaluation.significance import Significance
 from distbias.evaluation.tuning import Options, choose
+from distbias.paper.parameters import parse
 from distbias.paper.published import printed_cells
 from distbias.paper.study import Studies
-from distbias.pipeline.parameters import parse
 from distbias.stats.corrected import corrected_t, judged, pairwise
 from distbias.stats.paired import adjust
 from distbias.stats.ranks import ranking, signed_ranks

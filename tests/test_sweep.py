@@ -79,7 +79,7 @@ def start(folder, output="out"):
     )
 
 
-@pytest.mark.parametrize("stop, code", [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.parametrize("stop, code", [("SIGINT", 130), ("SIGKILL", -9)])
 def test_it_goes_on_after_being_stopped_in_the_middle(stop, code, folder, expected, distbias):
     (folder / "sweep.yml").write_text(SWEEP.replace("[1, 4]", "[1]"))
     distbias("sweep", "sweep.yml", "--output", "out", cwd=folder)
@@ -90,7 +90,7 @@ def test_it_goes_on_after_being_stopped_in_the_middle(stop, code, folder, expect
     while not (folder / "held").exists():
         assert process.poll() is None
         time.sleep(0.05)
-    os.killpg(process.pid, stop)
+    os.killpg(process.pid, signal.Signals[stop])
     assert "Traceback" not in process.communicate(timeout=50)[1]
     assert process.returncode == code
     (folder / "hold").unlink()

@@ -4,8 +4,8 @@ import inspect
 
 from distbias.metrics import CATALOGUE
 from distbias.paper.ch02_isometrics import meeting_section_3_1
+from distbias.paper.parameters import Parameters
 from distbias.paper.study import Studies
-from distbias.pipeline.parameters import Parameters
 
 
 def metrics() -> str:

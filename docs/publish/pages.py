@@ -22,7 +22,7 @@ def page(text: str) -> str:
         "downloads": lambda: (
             '<p class="downloads"><a href="../paper.pdf">Read it as an article (PDF)</a></p>'
         ),
-        "picture": lambda: _exhibit(exhibits()["figure-choices_confirmation"], set()),
+        "picture": lambda: _exhibit(exhibits()["figure-choices_test"], set()),
         "code": downloads.links,
         "install": lambda: f"{downloads.links()} {downloads.INSTALL}",
         "explorer": lambda: EXPLORER,

@@ -31,9 +31,10 @@ LISTS = {"missing", "nominal", "numeric", "drop", "keep"}  # a second such flag 
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from distbias.options import read_yaml
+    from distbias.paper.inputs import Inputs
+    from distbias.paper.parameters import Parameters, parse
     from distbias.pipeline import chain, record
-    from distbias.pipeline.inputs import Inputs
-    from distbias.pipeline.parameters import anchored, parse, read_yaml
 
     given: dict[str, Any] = {}
     earlier = None
@@ -49,7 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
             earlier = record.read(file)
             given = earlier["parameters"]
             names = names or list(earlier["files"])
-        given = anchored(given, file.resolve().parent)
+        given = Parameters.anchored(given, file.resolve().parent)
     given |= dict(arguments.parameter)
     if arguments.quick:
         given["quick"] = True
@@ -108,7 +109,7 @@ def _check_cluster(scheduler: str) -> None:
 def compare(arguments: argparse.Namespace) -> None:
     from distbias.compare.command import compare_table
     from distbias.evaluation.cache import digest_of
-    from distbias.pipeline.parameters import as_list
+    from distbias.options import as_list
 
     flags = {name: getattr(arguments, name) for name in [*READER_FLAGS, "header"]}
     options = {name: value for name, value in flags.items() if value is not None}

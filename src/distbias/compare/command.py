@@ -6,24 +6,24 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from distbias import folder as output
 from distbias.compare.answer import about_metrics, answer
 from distbias.compare.choice import Choice, choose
 from distbias.compare.findings import Findings, check_learners, giveaways
 from distbias.compare.model import ChosenModel, check_room
 from distbias.compare.report import FILES, Words, for_the_terminal, report_files
 from distbias.errors import InputError
-from distbias.evaluation.cache import code_digest
-from distbias.geometry.kendall import equivalents
+from distbias.evaluation.cache import code_digest, versions
+from distbias.evaluation.folds import check_size
+from distbias.geometry.kendall import equivalents, rivals
 from distbias.learners import SETTINGS
-from distbias.metrics import from_files
-from distbias.pipeline import folder as output
-from distbias.pipeline import record
-from distbias.pipeline.inputs import Inputs
-from distbias.pipeline.parameters import anchored, parse
+from distbias.metrics import from_files, named_metrics
+from distbias.metrics.checked import Checked
+from distbias.options import Options
 
 RECORD = "compare.json"
 FORMAT = 1
-UNUSED = {"tables", "domains", "credit", "output"}
+UNUSED = {"tables", "output"}
 FIXED = {"beam_width", "max_depth", "repeats"}
 RECORDED = {"metrics", "tables", "seed", "folds", "alpha"}
 LEAK = "Column {!r} alone gives the class away. If it is not known before the class is, leave it out with --drop."
@@ -44,27 +44,29 @@ def compare_table(
     if save:
         check_room(save, [folder, *folder.parents, *(folder / file for file in [*FILES, RECORD])])
     name = Path(table["path"]).name
-    own = {**given, "domains": [], "tables": [table | {"name": name}]}
-    inputs = Inputs(parse(own))
-    read = inputs.tables[name]
-    leaks = giveaways(inputs.domains[name])
+    options = Options.of({**given, "tables": [table | {"name": name}]})
+    metrics = named_metrics(options.metrics)
+    distinct = rivals(metrics)
+    read, domain = options.tables[0].load()
+    check_size(name, domain, options.folds)
+    leaks = giveaways(domain)
     warnings = [*read.warnings, *map(LEAK.format, leaks)]
     for warning in warnings:
         print(f"Warning: {warning}", end="\n\n", file=sys.stderr)
     with output.locked(folder):
-        found = Findings(inputs, scoring, learners, leaks)
+        found = Findings(options, distinct, domain, scoring, learners, leaks)
         choice = choose(found)
         model = ChosenModel(found, choice)
         words = Words(
             answer=answer(found, choice, save),
             chosen=choice is not None,
             model=model.words,
-            metrics=about_metrics(found, equivalents(inputs.metrics)),
+            metrics=about_metrics(found, equivalents(metrics)),
             warnings=warnings,
             read=read.summary(),
         )
         files = report_files(found, words)
-        made = _record(inputs, found, choice) | {"read": words.read.splitlines(), "files": list(files)}
+        made = _record(metrics, found, choice) | {"read": words.read.splitlines(), "files": list(files)}
         output.write(folder, files | {RECORD: json.dumps(made, indent=2, ensure_ascii=False) + "\n"})
     if save:
         model.save(save, read)
@@ -87,10 +89,9 @@ def _check_parameters(given: Mapping[str, Any]) -> None:
             )
 
 
-def _record(inputs: Inputs, found: Findings, choice: Choice | None) -> dict[str, Any]:
-    settings = anchored(inputs.parameters.settings(), Path.cwd())
+def _record(metrics: Mapping[str, Checked], found: Findings, choice: Choice | None) -> dict[str, Any]:
     learners = {name: vars(learner) for name, learner in found.tested.learners.items()}
-    parameters = {key: value for key, value in settings.items() if key in RECORDED}
+    parameters = Options.anchored(found.parameters.model_dump(mode="json", include=RECORDED), Path.cwd())
     for key in sorted(SETTINGS.keys() - FIXED):
         used = {learner[key] for learner in learners.values() if key in learner}
         if len(used) == 1:  # otherwise the learners have their own
@@ -103,8 +104,8 @@ def _record(inputs: Inputs, found: Findings, choice: Choice | None) -> dict[str,
         "choice": choice._asdict() if choice else None,
         "digests": {
             "data": found.domain.digest,
-            "metrics": {key: metric.source_digest for key, metric in from_files(inputs.metrics).items()},
+            "metrics": {key: metric.source_digest for key, metric in from_files(metrics).items()},
             "code": code_digest(),
         },
-        "versions": record.versions(),
+        "versions": versions(),
     }

@@ -21,7 +21,8 @@ from distbias.learners.estimators import (
     TreeClassifier,
 )
 from distbias.metrics import BUILT_IN, get_metric
-from distbias.pipeline.inputs import Inputs
+from distbias.metrics.checked import Checked
+from distbias.options import Options
 from distbias.stats.pairs import by_pair
 
 GIVES_AWAY = 0.99  # of each class
@@ -48,19 +49,30 @@ def check_learners(names: Sequence[str]) -> None:
 
 
 class Findings:
-    def __init__(self, inputs: Inputs, scoring: str, learners: Sequence[str], giveaways: list[str]) -> None:
-        self.parameters = inputs.parameters
+    def __init__(
+        self,
+        options: Options,
+        metrics: dict[str, Checked],
+        domain: Domain,
+        scoring: str,
+        learners: Sequence[str],
+        giveaways: list[str],
+    ) -> None:
+        self.parameters = options
         self.scoring = scoring
         self.giveaways = giveaways
-        self.metrics = inputs.distinct
-        ((self.name, self.domain),) = inputs.domains.items()
+        self.metrics = metrics
+        self.name = options.tables[0].name
+        self.domain = domain
         P, N = self.domain.totals
         self.majority = self.domain.classes[P >= N]
         self.left_out = SLOWER if not learners and P + N > LARGE else ()
         wanted = set(learners or ESTIMATORS) - set(self.left_out)
         self.estimators = {name: self._estimator(name) for name in ESTIMATORS if name in wanted}
         tried = {name: estimator.as_learner() for name, estimator in self.estimators.items()}
-        self.tested = Significance(self.metrics, inputs.domains, tried, self.parameters.protocol, scoring)
+        self.tested = Significance(
+            self.metrics, {self.name: domain}, tried, self.parameters.protocol, scoring
+        )
         self.scores = self.tested.scores().droplevel("domain")  # learners by metrics
         self.tests = self.tested.pairs(self.parameters.alpha).drop(columns="domain")
 

@@ -3,12 +3,12 @@
 import pickle
 from pathlib import Path
 
+from distbias import folder as output
 from distbias.compare.choice import Choice
 from distbias.compare.findings import Findings
 from distbias.compare.parsing import Parsing
 from distbias.errors import InputError
 from distbias.learners.estimators import TreeClassifier
-from distbias.pipeline import folder as output
 from distbias.tables import Table
 
 

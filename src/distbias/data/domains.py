@@ -26,7 +26,7 @@ PAPER_DOMAINS = {
     "bupa": ("bupa", "selector 1"),
     "tic-tac-toe": ("tic-tac-toe", "x wins"),
 }
-NEW_DOMAINS = {
+SECOND_DOMAINS = {
     "german-credit": ("german-credit", "good"),
     "sonar": ("sonar", "M"),
     "spam": ("spam", "spam"),
@@ -35,7 +35,7 @@ NEW_DOMAINS = {
     "haberman": ("haberman", "died"),
     "spectf": ("spectf", "abnormal"),
 }
-DOMAINS = PAPER_DOMAINS | NEW_DOMAINS
+DOMAINS = PAPER_DOMAINS | SECOND_DOMAINS
 
 
 def _listed(file: str) -> dict[str, tuple[str, str]]:
@@ -45,9 +45,9 @@ def _listed(file: str) -> dict[str, tuple[str, str]]:
 
 
 # For chapters 10 and 11. A user's table may have one of these names.
-CONFIRMATION_DOMAINS = _listed("confirmation.csv")
+DEVELOPMENT_DOMAINS = _listed("development.csv")
 FRESH_DOMAINS = _listed("fresh.csv")
-BUNDLED = DOMAINS | CONFIRMATION_DOMAINS | FRESH_DOMAINS
+BUNDLED = DOMAINS | DEVELOPMENT_DOMAINS | FRESH_DOMAINS
 
 
 def domain_names() -> list[str]:

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import platform
 import re
 import zlib
 from collections.abc import Callable, Collection
@@ -15,12 +16,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from filelock import FileLock
 
+from distbias import __version__
 from distbias.errors import tell_once
 from distbias.files import PACKAGE, cache_folder, write_whole
 from distbias.metrics.checked import Checked
 
 TURN = "DISTBIAS_TURN"  # how the names of locks begin, when chapters run side by side
 CROWDED = "DISTBIAS_CROWDED"  # a file that is there while every core has a chapter, and more are waiting
+PACKAGES = (
+    "numpy", "scipy", "pandas", "scikit-learn", "numba", "pyarrow", "sympy", "matplotlib", "papermill",
+)  # fmt: skip
 Arrays = dict[str, np.ndarray]
 _in_memory: dict[Path, bytes] = {}  # the results of users' metrics, and what the disk would not take
 
@@ -45,6 +50,12 @@ def code_digest(*parts: str) -> str:
 def _files(part: Path) -> list[Path]:
     found = part.rglob("*.py") if part.is_dir() else [part.with_suffix(".py")]
     return sorted(file for file in found if "_bundled" not in file.relative_to(PACKAGE).parts)
+
+
+def versions() -> dict[str, str]:
+    return {"distbias": __version__, "python": platform.python_version()} | {
+        name: version(name) for name in PACKAGES
+    }
 
 
 def digest_of(value: object) -> str:

@@ -105,6 +105,18 @@ def distinct(metrics: Mapping[str, Checked]) -> dict[str, Checked]:
     return {name: metrics[name] for name in equivalents(metrics)}
 
 
+def rivals(metrics: Mapping[str, Checked]) -> dict[str, Checked]:
+    """The `distinct` ones, of which there must be two."""
+    found = distinct(metrics)
+    if len(found) < 2:
+        other = "gini" if "laplace" in metrics else "laplace"
+        raise InputError(
+            f"A run compares metrics, so it needs two that order expressions differently, and it has: "
+            f"{', '.join(metrics) or 'none'}. Add one, such as {other}."
+        )
+    return found
+
+
 def scatter(half: Half, points: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Points spread evenly over a half-plane."""
     square = _sobol(points, 2 * seed + half.lower)

@@ -16,35 +16,17 @@ from distbias.metrics.sides import TwoSided
 from distbias.metrics.specs import Spec, member, split
 from distbias.metrics.user import FileMetric
 
-for _module in iter_modules(__path__):  # so that a new metric needs no line here
-    import_module(f"{__name__}.{_module.name}")
+# In this order, and then any new file of metrics, which so needs no line here.
+for _module in ["further", "unseen", "held_out", *(each.name for each in iter_modules(__path__))]:
+    import_module(f"{__name__}.{_module}")
 
-# The metrics that the paper compares, and those that docs/analysis-plan.md adds. A new metric joins none.
 PAPER = ("information_gain", "g_statistic", "gini", "chi_squared", "gain_ratio", "laplace")
-FURTHER = (
-    "wracc", "accuracy", "klosgen", "m_estimate", "f_measure", "cosine", "odds_ratio", "foil_gain",
-    "j_measure", "hellinger", "kearns_mansour", "mantaras",
-)  # fmt: skip
-UNSEEN = (
-    "kappa",
-    "kulczynski",
-    "least_contradiction",
-    "lift",
-    "c2",
-    "g_mean",
-    "q2",
-    "s_bayesian",
-    "relative_risk",
-)
-HELD_OUT = (
-    "c1", "g_measure", "yails", "collective_strength", "goodman_kruskal", "max_confidence", "uncertainty", "linkage",
-)  # fmt: skip
 # These give an expression and its negation one score, as the impurities do. So a tree asks about one side of a split.
 SYMMETRIC = (
     "gain_ratio", "wracc", "accuracy", "odds_ratio", "mantaras", "kappa", "g_mean", "s_bayesian",
     "collective_strength", "goodman_kruskal", "uncertainty", "linkage",
 )  # fmt: skip
-BUILT_IN = {name: CATALOGUE[name].function for name in (*PAPER, *FURTHER, *UNSEEN, *CATALOGUE)}
+BUILT_IN = {name: CATALOGUE[name].function for name in (*PAPER, *CATALOGUE)}
 
 
 def get_metric(metric: str | Metric) -> Checked:
@@ -164,10 +146,8 @@ def named_metrics(specs: Iterable[str]) -> dict[str, Checked]:
     found = [(split(spec), get_metric(spec)) for spec in dict.fromkeys(specs)]
     metrics: dict[str, Checked] = {}
     for (file, function, _), metric in found:
-        # Not all of BUILT_IN: a metric that we add must not rename a user's function.
-        clashes = function in PAPER + FURTHER or any(
-            other.function == function and other.file != file for other, _ in found
-        )
+        elsewhere = any(other.function == function and other.file != file for other, _ in found)
+        clashes = function in BUILT_IN or elsewhere
         name = f"{PureWindowsPath(file).name}:{metric.name}" if file and clashes else metric.name
         if name in metrics and _source(metrics[name]) != _source(metric):
             raise InputError(f"Two metrics are both called {name!r}. Rename a file or a function.")

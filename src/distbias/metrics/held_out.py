@@ -3,12 +3,12 @@
 import numpy as np
 
 from distbias.metrics.catalogue import Values, built_in
-from distbias.metrics.further import either_class
 from distbias.metrics.paper import entropy, information_gain, ratio
+from distbias.metrics.sides import two_sided
 
 
 @built_in("C1", "#44BB99", "weighted rise", "In RuleKit")
-@either_class
+@two_sided
 def c1(p: Values, n: Values, P: Values, N: Values) -> Values:
     r"""The rise in precision as a share of the most there could be, weighted by kappa: $(Tp/c - P)(2 + \kappa)/3N$."""
     kappa = 2 * (p * N - n * P) / ((p + n) * N + (P + N - p - n) * P)
@@ -16,14 +16,14 @@ def c1(p: Values, n: Values, P: Values, N: Values) -> Values:
 
 
 @built_in("G-measure", "#EE8866", "precision", "In RuleKit")
-@either_class
+@two_sided
 def g_measure(p: Values, n: Values, P: Values, N: Values) -> Values:
     """Precision with two imagined counter-examples: $p/(c + 2)$."""
     return p / (p + n + 2)
 
 
 @built_in("YAILS", "#AAAA00", "precision and recall", "In RuleKit")
-@either_class
+@two_sided
 def yails(p: Values, n: Values, P: Values, N: Values) -> Values:
     """A mean of precision and recall, in which precision has the weight $1/2 + p/4c$."""
     precision = ratio(p, p + n)
@@ -32,7 +32,7 @@ def yails(p: Values, n: Values, P: Values, N: Values) -> Values:
 
 
 @built_in("collective strength", "#BB5566", "agreement", "Aggarwal and Yu (1998)")
-@either_class
+@two_sided
 def collective_strength(p: Values, n: Values, P: Values, N: Values) -> Values:
     """The odds of accuracy over the odds of chance agreement. That ratio $S$ is kept finite as $S/(1 + S)$."""
     total = P + N
@@ -49,7 +49,7 @@ def goodman_kruskal(p: Values, n: Values, P: Values, N: Values) -> Values:
 
 
 @built_in("max confidence", "#DDAA33", "precision and recall", "In Tan et al. (2004)")
-@either_class
+@two_sided
 def max_confidence(p: Values, n: Values, P: Values, N: Values) -> Values:
     """The larger of precision and recall."""
     return np.maximum(ratio(p, p + n), p / P)
@@ -65,7 +65,7 @@ def uncertainty(p: Values, n: Values, P: Values, N: Values) -> Values:
 
 
 @built_in("linkage", "#882255", "agreement", "Kenett and Salini (2008), as relative linkage disequilibrium")
-@either_class
+@two_sided
 def linkage(p: Values, n: Values, P: Values, N: Values) -> Values:
     """The positives covered beyond chance, $p - cP/T$, as a share of the most that $c$ examples could have."""
     rest = (P - p) + (N - n)

@@ -9,7 +9,7 @@ import cloudpickle
 import numpy as np
 
 from distbias.errors import InputError
-from distbias.metrics.catalogue import CATALOGUE, Metric, Values
+from distbias.metrics.catalogue import Metric, Values
 from distbias.metrics.checked import Checked, beats
 from distbias.metrics.specs import Member
 
@@ -69,8 +69,6 @@ def _unwrapped(function: Any) -> Any:
         return Member(_unwrapped(function.family), function.arguments)
     if isinstance(function, TwoSided):
         return function.measure
-    if any(function is entry.function for entry in CATALOGUE.values()):
-        return getattr(function, "__wrapped__", function)
     return function
 
 

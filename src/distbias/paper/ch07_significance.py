@@ -5,7 +5,7 @@ import pandas as pd
 import seaborn as sns
 
 from distbias.metrics.catalogue import BASELINE, pair_label
-from distbias.paper.views import SAMPLES, wide
+from distbias.paper.views import wide
 from distbias.plots.style import ACCENT, GREY, Figure, canvas, legend_below, name_rows
 from distbias.words import p_value
 
@@ -18,7 +18,7 @@ def between_metrics(pairs: pd.DataFrame) -> pd.DataFrame:
 
 def alarms_view(rates: pd.DataFrame) -> pd.DataFrame:
     view = rates.drop(columns=["binomial, adjusted", "corrected, adjusted"])
-    return view.replace({"sample": SAMPLES})
+    return view
 
 
 def across_view(tests: pd.DataFrame) -> pd.DataFrame:
@@ -26,7 +26,7 @@ def across_view(tests: pd.DataFrame) -> pd.DataFrame:
     cells = [
         f"{row.wins}–{row.losses}, {row.gap:+.1f}, p {p_value(row.p_adjusted)}" for row in tests.itertuples()
     ]
-    return wide(between_metrics(tests), "pair", "source", pd.Series(cells)).fillna("").rename(columns=SAMPLES)
+    return wide(between_metrics(tests), "pair", "source", pd.Series(cells)).fillna("")
 
 
 def plot_survivors(between: pd.DataFrame) -> Figure:

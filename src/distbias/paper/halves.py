@@ -11,8 +11,8 @@ from distbias.learners import LEARNERS, SETTINGS
 from distbias.learners.base import Learner
 from distbias.learners.forest import ForestLearner
 from distbias.learners.tree import TreeLearner
+from distbias.paper.parameters import Parameters
 from distbias.paper.study import Study
-from distbias.pipeline.parameters import Parameters
 
 
 def ordinary(study: Study, name: str) -> Any:

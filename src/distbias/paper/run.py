@@ -13,12 +13,12 @@ import pandas as pd
 from IPython.display import display
 from matplotlib import pyplot
 
+from distbias import folder
 from distbias.errors import InputError, InputWarning
 from distbias.evaluation.cache import digest_of
 from distbias.evaluation.workers import end_with
+from distbias.paper.parameters import Parameters, parse
 from distbias.paper.study import Studies
-from distbias.pipeline import folder
-from distbias.pipeline.parameters import Parameters, parse
 from distbias.plots import tables
 from distbias.plots.files import figure_files
 from distbias.plots.style import colour, use_style

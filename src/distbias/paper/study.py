@@ -18,9 +18,9 @@ from distbias.learners.base import Learner
 from distbias.learners.rule import single_feature
 from distbias.learners.tree import TreeLearner
 from distbias.metrics.checked import Checked
+from distbias.paper.inputs import Inputs
 from distbias.paper.learner import PaperRuleLearner
-from distbias.pipeline.inputs import Inputs
-from distbias.pipeline.parameters import Parameters
+from distbias.paper.parameters import Parameters
 from distbias.stats.relation import Relation
 
 T = TypeVar("T", bound=Learner)
@@ -93,7 +93,7 @@ class Studies(Inputs):
         """On the run's domains, and on the new ones if it has any."""
         if not self.new_domains:
             return {"first": self.study}
-        return {"first": self.study, "confirmation": replace(self.study, domains=self.new_domains)}
+        return {"first": self.study, "second": replace(self.study, domains=self.new_domains)}
 
     @cached_property
     def wide_samples(self) -> dict[str, Study]:

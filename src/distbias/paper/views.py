@@ -6,8 +6,6 @@ from distbias.metrics import Metric, get_metric
 from distbias.metrics.catalogue import label, pair_label
 from distbias.words import span
 
-SAMPLES = {"first": "first", "confirmation": "second"}  # as the files name them, and as the text does
-
 
 def label_of(metric: str | Metric) -> str:
     return label(get_metric(metric).name)

@@ -10,16 +10,16 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from pathlib import Path
 
+from distbias import folder as output
 from distbias.errors import NOTICES, InputError, RunFailure, tell_once, unknown
 from distbias.evaluation.cache import CROWDED, TURN
 from distbias.evaluation.progress import progress
 from distbias.evaluation.workers import Workers
 from distbias.files import NOTEBOOKS, named, write_whole
-from distbias.pipeline import folder as output
+from distbias.paper.inputs import Inputs
+from distbias.paper.parameters import Parameters
 from distbias.pipeline import record as records
 from distbias.pipeline.execute import CellFailure, Execution
-from distbias.pipeline.inputs import Inputs
-from distbias.pipeline.parameters import Parameters
 from distbias.pipeline.record import Record
 from distbias.pipeline.warm_up import warm_up
 

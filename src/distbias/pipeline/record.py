@@ -1,24 +1,18 @@
 """run.json: what a run was made from, which is enough to repeat it."""
 
 import json
-import platform
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from distbias import __version__
 from distbias.errors import InputError
-from distbias.evaluation.cache import code_digest, digest_of
+from distbias.evaluation.cache import code_digest, digest_of, versions
 from distbias.files import NOTEBOOKS
-from distbias.pipeline.inputs import Inputs
-from distbias.pipeline.parameters import anchored
+from distbias.paper.inputs import Inputs
+from distbias.paper.parameters import Parameters
 
 FORMAT = 1
 NAME = "run.json"
 ORIGIN = ("parameters", "digests", "versions")
-PACKAGES = (
-    "numpy", "scipy", "pandas", "scikit-learn", "numba", "pyarrow", "sympy", "matplotlib", "papermill",
-)  # fmt: skip
 
 Record = dict[str, Any]
 
@@ -28,7 +22,7 @@ def describe(inputs: Inputs) -> Record:
     text = [sources(path) for path in sorted(NOTEBOOKS.glob("*.ipynb"))]
     return {
         "format": FORMAT,
-        "parameters": anchored(inputs.parameters.settings(), Path.cwd()),
+        "parameters": Parameters.anchored(inputs.parameters.settings(), Path.cwd()),
         "digests": inputs.digests() | {"code": digest_of([code_digest(), text])},
         "versions": versions(),
         "files": {},  # for each notebook, the files that it wrote
@@ -37,12 +31,6 @@ def describe(inputs: Inputs) -> Record:
 
 def sources(notebook: Path) -> list[str]:
     return ["".join(cell["source"]) for cell in json.loads(notebook.read_bytes())["cells"]]
-
-
-def versions() -> dict[str, str]:
-    return {"distbias": __version__, "python": platform.python_version()} | {
-        name: version(name) for name in PACKAGES
-    }
 
 
 def same_origin(a: Record, b: Record) -> bool:

@@ -11,13 +11,14 @@ from typing import Any
 
 import pandas as pd
 
+from distbias import folder as output
 from distbias.errors import InputError, InputWarning, RunFailure, unknown
 from distbias.evaluation.cache import digest_of
 from distbias.evaluation.progress import progress
+from distbias.options import as_list, read_yaml
+from distbias.paper.inputs import Inputs
+from distbias.paper.parameters import Parameters, parse
 from distbias.pipeline import chain, record
-from distbias.pipeline import folder as output
-from distbias.pipeline.inputs import Inputs
-from distbias.pipeline.parameters import Parameters, anchored, as_list, parse, read_yaml
 from distbias.tables import Table
 
 FORMAT = 1
@@ -78,7 +79,7 @@ def plan(path: Path, scheduler: str = "") -> tuple[list[str], list[Setting]]:
         varied = dict(zip(axes, values, strict=True))
         given = fixed | varied | ({"scheduler": scheduler} if scheduler else {})
         try:
-            parameters = parse(anchored(given, path.resolve().parent))
+            parameters = parse(Parameters.anchored(given, path.resolve().parent))
             origin = record.describe(Inputs(parameters, shelf))
         except InputError as error:
             lists = [name for name in varied if isinstance(getattr(Parameters(), name, None), list)]

@@ -1,4 +1,4 @@
-"""A correlation over metrics or pairs of metrics, and how far it can be trusted.
+"""A correlation over pairs of metrics, and how far it can be trusted.
 
 Pairs share their metrics, and metrics have near twins, so the usual interval and test do not apply.
 """
@@ -61,10 +61,10 @@ def t_interval(values: pd.Series) -> Interval:
 
 
 class Relation:
-    """How well a predictor goes with an outcome. The points are the predictor's: pairs of metrics, or metrics.
+    """How well a predictor goes with an outcome. The points are pairs of metrics.
 
-    The outcome has a row for each domain, and the predictor may have too. Where the points are pairs and the
-    outcome's columns are metrics, a pair's outcome is the absolute difference between its two means.
+    The outcome has a row for each domain, and the predictor may have too. Where the outcome's columns are metrics,
+    a pair's outcome is the absolute difference between its two means.
     """
 
     def __init__(
@@ -76,13 +76,9 @@ class Relation:
         self.seed = seed
         self.x = predictor if predictor.ndim == 1 else predictor.mean()
         index = self.x.index
-        if index.nlevels == 2:
-            self.metrics = metrics_in(index)
-            self._members = np.array(np.triu_indices(len(self.metrics), 1))
-        else:
-            self.metrics = list(index)
-            self._members = np.arange(len(index))[None]
-        self._differences = outcome.columns.nlevels < index.nlevels
+        self.metrics = metrics_in(index)
+        self._members = np.array(np.triu_indices(len(self.metrics), 1))
+        self._differences = outcome.columns.nlevels == 1
         if list(outcome) != (self.metrics if self._differences else list(index)):
             raise ValueError("The predictor and the outcome are not of the same metrics, in the same order.")
         self.y = pd.Series(self._at_points(outcome.mean().to_numpy()), index)

@@ -7,7 +7,6 @@ import pandas as pd
 
 from distbias.metrics.catalogue import families
 from distbias.paper.drawing import draw_floor, draw_regression
-from distbias.paper.views import SAMPLES
 from distbias.plots.style import ACCENT, GREY, INK, Figure, canvas
 from distbias.stats.relation import Relation
 from distbias.words import number, p_value, span
@@ -33,7 +32,7 @@ def checks(fit: Relation) -> dict[str, Any]:
 
 def thesis_view(tests: pd.DataFrame) -> pd.DataFrame:
     tests = tests.sort_values(["outcome", "learner"], kind="stable")
-    view = tests[["outcome", "learner", "sample", "r"]].replace({"sample": SAMPLES})
+    view = tests[["outcome", "learner", "sample", "r"]]
     view["95% CI"] = list(map(span, tests["wide_low"], tests["wide_high"]))
     view["lowest"] = tests["lowest"]
     view["highest"] = tests.filter(like=WITHOUT).max(axis=1)
@@ -52,7 +51,7 @@ def plot_thesis(fits: Mapping[str, Relation], floors: Mapping[str, float], outco
         if fit.without:
             draw_regression(axes, fit.x[kept], fit.y[kept], INK, words)
         draw_floor(axes, floors[sample])
-        axes.set_title(f"{SAMPLES[sample]} sample")
+        axes.set_title(f"{sample} sample")
         axes.set(
             xlabel="distance by equation 10 (area)", ylabel=f"{outcome} ({UNITS[outcome]})", ymargin=0.32
         )

@@ -10,7 +10,6 @@ from matplotlib.axes import Axes
 from distbias.data.domain import Domain
 from distbias.metrics.catalogue import families, pair_label
 from distbias.paper.study import Study
-from distbias.paper.views import SAMPLES
 from distbias.plots.style import GREY, Figure, canvas, colour, legend_below
 from distbias.stats.relation import t_interval
 
@@ -83,9 +82,7 @@ def changes_view(changes: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     rows = []
     for sample, table in changes.items():
         whole = table.loc[""]
-        rows.append(
-            (SAMPLES[sample], int(whole["domains"]), whole["balanced"], whole["skewed"], _change(whole))
-        )
+        rows.append((sample, int(whole["domains"]), whole["balanced"], whole["skewed"], _change(whole)))
     return pd.DataFrame(rows, columns=["sample", "data sets", "at 1:1", "at 19:1", "change (95% CI)"])
 
 

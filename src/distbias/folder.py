@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 
@@ -17,7 +17,6 @@ from distbias.files import NOTEBOOKS, named, write_whole
 
 # A line for each content that we have put under a name: its SHA-256, then the name.
 LEDGER = ".distbias-files"
-PARTNER = {".pdf": ".png", ".tex": ".csv"}
 
 
 def foreign(folder: Path, names: Iterable[str]) -> list[str]:
@@ -102,35 +101,13 @@ def _read(path: Path) -> bytes:
 
 
 def _without_ledger(folder: Path) -> set[str]:
-    """The lines of a folder that the release wrote, which kept no ledger. Its files are known by their marks."""
-    names = [
-        f"failed/{path.name}" for path in folder.glob("failed/*.ipynb") if b"Run(globals())" in _read(path)
-    ]
-    if b"<p>distbias 0.1.0, seed " in _read(folder / "report.html"):
-        names.append("report.html")
+    """The lines of a run or a sweep from the first release, which kept no ledger."""
+    names = []
     if re.match(rb"setting,.*,table,", _read(folder / "sweep.csv")):
         names += ["sweep.csv", "sweep.png", "sweep.pdf"]
-    try:
+    with suppress(ValueError, KeyError, TypeError, AttributeError):
         names += ["run.json", *chain(*json.loads(_read(folder / "run.json"))["files"].values())]
-    except (ValueError, KeyError, TypeError, AttributeError):
-        names += _of_a_lone_notebook(folder)
     return {_line(name, _read(folder / name)) for name in names if (folder / name).is_file()}
-
-
-def _of_a_lone_notebook(folder: Path) -> list[str]:
-    """It left pairs of files, among them matplotlib's PDFs with no word of their maker."""
-    found = []
-    for path in folder.glob("figures/*.pdf"):
-        pdf = _read(path)
-        if pdf.startswith(b"%PDF-1.4\n%\xac\xdc") and b"/Producer" not in pdf:
-            found.append(path)
-    if found:
-        found += [
-            path for path in folder.glob("figures/*.tex") if _read(path).startswith(rb"\begin{tabular}")
-        ]
-    return [
-        f"figures/{path.stem}{suffix}" for path in found for suffix in (path.suffix, PARTNER[path.suffix])
-    ]
 
 
 @contextmanager

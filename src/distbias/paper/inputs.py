@@ -1,14 +1,13 @@
 """From parameters to the metrics and data that they name."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
 from distbias.data.domain import Domain, as_domain
 from distbias.data.domains import (
     BUNDLED,
-    CONFIRMATION_DOMAINS,
+    DEVELOPMENT_DOMAINS,
     DOMAINS,
     FRESH_DOMAINS,
     PAPER_DOMAINS,
@@ -18,14 +17,12 @@ from distbias.errors import InputError, unknown
 from distbias.evaluation.cache import digest_of, file_digest
 from distbias.evaluation.folds import check_size
 from distbias.files import DATA
-from distbias.geometry.kendall import distinct
+from distbias.geometry.kendall import rivals
 from distbias.geometry.plane import check_point
 from distbias.metrics import from_files, named_metrics
-from distbias.pipeline.parameters import Parameters, TableSpec
-from distbias.tables import Table, load_table
-from distbias.tables.notes import Cause
-
-FOUND = Cause("{}", True)
+from distbias.options import TableSpec
+from distbias.paper.parameters import Parameters
+from distbias.tables import Table
 
 
 class Inputs:
@@ -43,13 +40,7 @@ class Inputs:
         self.held_out = list(self.widest_metrics)[len(named_metrics(familiar)) :]
         # Under the names that they have among the further metrics, with which a user's function may clash.
         self.metrics = dict(list(self.wide_metrics.items())[: len(named_metrics(parameters.metrics))])
-        self.distinct = distinct(self.metrics)
-        if len(self.distinct) < 2:
-            other = "gini" if "laplace" in self.metrics else "laplace"
-            raise InputError(
-                f"A run compares metrics, so it needs two that order expressions differently, and it has: "
-                f"{', '.join(parameters.metrics) or 'none'}. Add one, such as {other}."
-            )
+        self.distinct = rivals(self.metrics)
 
     def _check_names(self) -> None:
         given = self.parameters
@@ -59,8 +50,8 @@ class Inputs:
             if name not in [*known, "star-cluster"]:
                 raise unknown("domain", name, known)
         for name in given.confirmation_tables:
-            if name not in CONFIRMATION_DOMAINS:
-                raise unknown("confirmation table", name, CONFIRMATION_DOMAINS)
+            if name not in DEVELOPMENT_DOMAINS:
+                raise unknown("table to develop on", name, DEVELOPMENT_DOMAINS)
         for name in given.fresh_tables:
             if name not in FRESH_DOMAINS:
                 raise unknown("fresh table", name, FRESH_DOMAINS)
@@ -82,7 +73,7 @@ class Inputs:
         return {spec.name: self._own(spec)[0] for spec in self.parameters.tables}
 
     def _own(self, spec: TableSpec) -> tuple[Table, Domain]:
-        return self._read(spec, partial(_load, spec))
+        return self._read(spec, spec.load)
 
     def domain(self, name: str) -> Domain:
         """As `benchmark` has it, but that the paper's own domains follow the paper."""
@@ -129,11 +120,3 @@ class Inputs:
             "metrics": {name: metric.source_digest for name, metric in own.items()},
             "metric_inputs": {name: metric.inputs_digest for name, metric in own.items()},
         }
-
-
-def _load(spec: TableSpec) -> tuple[Table, Domain]:
-    table = load_table(spec.path, spec.target, spec.positive, spec.options)
-    domain = as_domain(spec.name, (table.X, table.y))
-    if domain.summary:
-        table.reading.notes.add(FOUND, domain.summary)
-    return table, replace(domain, classes=(table.negative, table.positive))
