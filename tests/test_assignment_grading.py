@@ -155,7 +155,7 @@ def test_late_work_keeps_the_marks_given_by_hand_and_an_old_export_undoes_nothin
     assert "kept as marks.edited-1.csv" in said and "a note" in (course / "marks.edited-1.csv").read_text()
     after = marks(course)
     assert (after["crash"]["total"], after["crash"]["written"]) == ("25.5", "2.5")
-    assert after["ada"]["total"] == "76" and "damaged" in after["ada"]["status"]
+    assert after["ada"]["total"] == "76" and after["ada"]["status"] == f"{SECOND}: damaged (lab2.ipynb)"
     assert after["colab"] == marks(graded)["colab"]
     grade(course, graded.parent / "export.zip")
     assert marks(course) == after

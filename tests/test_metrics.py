@@ -186,6 +186,7 @@ def test_a_users_function_does_not_pass_for_a_built_in(tmp_path):
     (tmp_path / "mine.py").write_text("def gini(p, n, P, N): return p - n")
     assert list(named_metrics(["laplace", f"{tmp_path / 'mine.py'}:gini"])) == ["laplace", "mine.py:gini"]
     (tmp_path / "mine.py").write_text("def lift(p, n, P, N): return p - n")
+    assert list(named_metrics([f"{tmp_path / 'mine.py'}:lift"])) == ["mine.py:lift"]
     assert list(named_metrics(["lift", f"{tmp_path / 'mine.py'}:lift"])) == ["lift", "mine.py:lift"]
 
 

@@ -27,13 +27,11 @@ class Attempt:
         content = json.dumps(sorted([each.cells, ""] for each in self.copies)).encode()
         self.digest = digest(content + b"".join(last.modules.values()) + lab.path("source").read_bytes())
         self.is_same = [self.digest] == handed.seen[-1:]
-        self.unread = []
-        for each in files:
-            is_spare = answered and not each.is_work  # such as a PDF beside the notebook
-            if each.problem and (
-                _order(each) > _order(last) or (_order(each) == _order(last) and not is_spare)
-            ):
-                self.unread.append(f"{each.problem} ({each.parts[-1]})")
+        later = [each for each in files if _order(each) > _order(last)]
+        beside = [each for each in files if _order(each) == _order(last)]
+        if answered:  # then a PDF or a script beside the notebook is no problem
+            beside = [each for each in beside if each.is_work]
+        self.unread = [f"{each.problem} ({each.parts[-1]})" for each in beside + later if each.problem]
 
     def is_outdated(self) -> bool:
         graded = self.handed.time

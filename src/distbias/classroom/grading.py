@@ -89,12 +89,10 @@ def _read(submissions: Path | None, labs: list[Lab], register: Register) -> Expo
 
 
 def _found(export: Export) -> list[str]:
+    if not export.students:
+        return []
     names = shorten(", ".join(sorted(student.name for student in export.students)), 80)
-    return (
-        [f"Read as {export.layout}. Found {counted(len(export.students), 'student')}: {names}"]
-        if names
-        else []
-    )
+    return [f"Read as {export.layout}. Found {counted(len(export.students), 'student')}: {names}"]
 
 
 def _to_return(labs: list[Lab], export: Export, number: int | None, needs_one: bool) -> list[Lab]:

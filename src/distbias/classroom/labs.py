@@ -108,7 +108,8 @@ class Lab:
                 continue
             is_check = cell.cell_type == "code" and not is_answer(cell)
             text = cell.source if is_check else question
-            tested = [name for name in self.exercises if is_check and name in _names_in(text)]
+            used = _names_in(text) if is_check else set()
+            tested = [name for name in self.exercises if name in used]
             items.append(Item(about.grade_id, title, about.points, is_check, text, tested))
         return items
 

@@ -24,16 +24,16 @@ OTHER_INPUTS = "It passes the check that you can see, but not with other inputs.
 def mark(lab: Lab, copies: list[Upload], limits: Limits) -> tuple[Upload, dict[str, Outcome]]:
     """The best of the copies, and its outcome for each check."""
 
-    def points(outcomes: dict[str, Outcome]) -> float:
-        return sum(item.points for item in lab.checks if not outcomes[item.name].problem)
+    def points(problems: dict[str, str]) -> float:
+        return sum(item.points for item in lab.checks if not problems[item.name])
 
-    marked = [(each, _outcomes(lab, each, limits)) for each in reversed(copies)]
-    return max(marked, key=lambda pair: points(pair[1]))
+    runs = [(each, _problems(lab, each, lab.checks, limits)) for each in reversed(copies)]
+    best, whole = max(runs, key=lambda run: points(run[1]))
+    return best, _outcomes(lab, best, whole, limits)
 
 
-def _outcomes(lab: Lab, upload: Upload, limits: Limits) -> dict[str, Outcome]:
+def _outcomes(lab: Lab, upload: Upload, whole: dict[str, str], limits: Limits) -> dict[str, Outcome]:
     """A student's error can quote hidden inputs. So what students are told comes from a run that has none."""
-    whole = _problems(lab, upload, lab.checks, limits)
     failed = [item for item in lab.checks if whole[item.name] not in OUR_WORDS]
     visible = [item._replace(text=HIDDEN.sub("", item.text)) for item in failed]
     told = _problems(lab, upload, visible, limits) if failed else {}

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -117,7 +117,8 @@ class Sheet:
                 lines += [f"{who}: {change}." for change in self._enter(place, marks[place])]
             elif not row[self.column] and (row[1] or not is_canvas):  # Canvas has rows that are nobody's
                 absent.append(who)
-                self._enter(place, None if lost else 0)
+                if not lost:
+                    self._enter(place, 0)
         text = "".join(self.separator.join(cells) + end for cells, end in self.lines)
         write_whole(target, text.encode(self.encoding))
         if lost:
@@ -139,13 +140,14 @@ class Sheet:
             return [f"left as {old}, though the work earns {mark:g}"]
         if is_number and float(old.replace(",", ".")) == round(mark, 2):
             return []
-        new = f"{round(mark, 2):g}".replace(".", self._decimal_mark())
+        new = f"{round(mark, 2):g}".replace(".", self._decimal_mark)
         cells, _ = self.lines[place]
         is_quoted = self.separator in new or all(cell.startswith('"') for cell in cells if cell)
         cells += [""] * (self.column + 1 - len(cells))
         cells[self.column] = f'"{new}"' if is_quoted or cells[self.column].startswith('"') else new
         return [f"changed from {old} to {new}"] if is_number else []
 
+    @cached_property
     def _decimal_mark(self) -> str:
         """That of the first number, from the marks' own column on."""
         numbers = (DECIMAL.fullmatch(cell) for row in self.rows.values() for cell in row[self.column :] + row)

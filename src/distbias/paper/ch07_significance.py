@@ -17,8 +17,7 @@ def between_metrics(pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def alarms_view(rates: pd.DataFrame) -> pd.DataFrame:
-    view = rates.drop(columns=["binomial, adjusted", "corrected, adjusted"])
-    return view
+    return rates.drop(columns=["binomial, adjusted", "corrected, adjusted"])
 
 
 def across_view(tests: pd.DataFrame) -> pd.DataFrame:
