@@ -186,6 +186,12 @@ def test_an_endless_loop_costs_only_its_exercise_even_if_it_ignores_the_interrup
     assert marks(course)["ada"]["total"] == "19" and "timed out in drop" in marks(course)["ada"]["status"]
 
 
+def test_a_syntax_error_is_named_in_the_status(course, tmp_path):
+    work = solved(course, FIRST, entropy="def entropy(x, y:", drop="def drop(*_):\nreturn 0")
+    grade(course, hand_in(tmp_path / "in", {"ada/1.ipynb": work}))
+    assert "syntax error in entropy, syntax error in drop;" in marks(course)["ada"]["status"]
+
+
 def test_a_killed_grade_leaves_nothing_running(course, tmp_path):
     spin = "def entropy(x, y):\n    open('spinning', 'w')\n    return sum(range(10**15))"
     hand_in(tmp_path / "in", {"ada/1.ipynb": solved(course, FIRST, entropy=spin)})

@@ -1,5 +1,6 @@
 """Mark what is new in an export, side by side, and enter it."""
 
+import re
 from concurrent.futures import as_completed
 
 from joblib import cpu_count
@@ -17,7 +18,7 @@ from distbias.classroom.submissions import UNKNOWN, Upload
 from distbias.classroom.work import Outcome, Work
 from distbias.errors import InputError
 
-TROUBLES = {TIMED_OUT: "timed out", CRASHED: "crashed", "SyntaxError": "syntax error"}
+TROUBLES = {"timed out": TIMED_OUT, "crashed": CRASHED, "syntax error": "(Syntax|Indentation|Tab)Error"}
 
 
 def grade_attempts(
@@ -64,8 +65,8 @@ def _enter(book: Gradebook, attempt: Attempt, best: Upload, outcomes: dict[str, 
     if len(attempt.copies) > 1:
         handed.problems.append(f"doubled ({best.parts[-1]} counts)")
     for name, outcome in outcomes.items():
-        for start, trouble in TROUBLES.items():
-            if outcome.problem.startswith(start):
+        for trouble, start in TROUBLES.items():
+            if re.match(start, outcome.problem):
                 handed.problems.append(f"{trouble} in {name.removeprefix('check_')}")
     handed.came_as = name_for(best)
     handed.unread = attempt.unread
