@@ -17,8 +17,8 @@ from distbias.tables.options import SEPARATORS, ReadOptions, check_size
 
 SAMPLE = 1_000_000  # characters
 NAMES = {character: name for name, character in SEPARATORS.items()}
-# A tab that follows another separator only pads it.
-SPLITS = {"\t": r"(?<![,;|])\t", " ": r"(?<=\S)[ \t]+(?=\S)"}
+# A tab that follows another separator only pads it. To look behind before matching would be ten times as slow.
+SPLITS = {"\t": r"\t(?<![,;|].)", " ": r"[ \t](?<=\S.)[ \t]*(?=\S)"}
 
 
 def read_delimited(text: str, target: str | int, options: ReadOptions, notes: Notes) -> Grid:
@@ -78,7 +78,7 @@ def _first_lines(text: str, quote: str) -> list[str]:
 
 
 def _cells(line: str, sep: str) -> list[str]:
-    return re.split(SPLITS.get(sep, re.escape(sep)), line)
+    return re.split(SPLITS[sep], line) if sep in SPLITS else line.split(sep)
 
 
 def _usual_width(lines: list[str], sep: str) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """Which of a table's first rows names its columns, if any does."""
 
 from collections import Counter
+from collections.abc import Iterator
 from statistics import mode
 
 from distbias.errors import InputError
@@ -70,7 +71,7 @@ def _is_header(row: Row, below: list[Row]) -> bool | None:
     if len(row) > 2 and row in (counting[1:], counting[:-1]):
         return None
     below = [other for other in below if other != row or any(map(is_number, row))]
-    votes = _votes(row, below)
+    votes = Counter(_votes(row, below))
     names = votes["word"] + votes["label"]
     data = votes["data"] + votes["constant"]
     if names > 2 * data or not below:
@@ -79,10 +80,9 @@ def _is_header(row: Row, below: list[Row]) -> bool | None:
     return False if data > 2 * names and not votes["word"] else None
 
 
-def _votes(row: Row, below: list[Row]) -> Counter[str | None]:
-    return Counter(
-        _vote(top, [other[j] for other in below if len(other) > j]) for j, top in enumerate(row[:200])
-    )
+def _votes(row: Row, below: list[Row]) -> Iterator[str | None]:
+    for j, top in enumerate(row[:200]):
+        yield _vote(top, [other[j] for other in below if len(other) > j])
 
 
 def _vote(top: str, below: list[str]) -> str | None:
@@ -105,9 +105,9 @@ def is_further_header(names: Row, body: list[Row], target: str) -> bool:
     repeated = {fold(name) for name, cell in zip(names, row, strict=False) if name and cell == name}
     if target in repeated or (repeated and target not in map(fold, names)):  # headings that fill both rows
         return row != names and not any(name and name in other for name in names for other in below)
-    votes = _votes(row, below)
-    if votes["data"]:
+    if "data" in _votes(row, below):
         return False
+    votes = Counter(_votes(row, below))
     # A first example may have a new label or two, but seldom a word where the others have numbers.
     has_no_class = any(fold(name) == target and not cell for name, cell in zip(names, row, strict=False))
     if has_no_class or not all(names):

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -36,9 +37,13 @@ def read_labels(reading: Reading, name: str, cells: Cells) -> pd.Categorical:
         cells = _merged(reading, name, cells)
     labels = sorted(cells.texts)
     places = {label: np.int16(place) for place, label in enumerate(labels)}
-    return pd.Categorical.from_codes(
-        cells.spread(map(places.get, cells.texts), np.int16(-1)), labels, validate=False
-    )
+    codes = cells.spread(map(places.get, cells.texts), np.int16(-1))
+    return pd.Categorical.from_codes(codes, dtype=_dtype(*labels), validate=False)
+
+
+@lru_cache(maxsize=64)  # many columns of a wide table have the same labels
+def _dtype(*labels: str) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(list(labels))
 
 
 def without_markers(reading: Reading, name: str, cells: Cells) -> Cells:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 
 import numpy as np
@@ -104,10 +104,12 @@ def read_numbers(reading: Reading, name: str, cells: Cells) -> np.ndarray | None
     return cells.spread((values.get(text, np.nan) for text in cells.texts), np.nan)
 
 
-def without_codes(values: np.ndarray, missing: Iterable[str], mark: str) -> np.ndarray:
+def without_codes(values: np.ndarray, missing: Collection[str], mark: str) -> np.ndarray:
     """By value, so that -999 covers -999.0."""
+    if not missing:
+        return values
     codes = pd.to_numeric([text.replace(mark or ".", ".") for text in missing], errors="coerce")
-    return np.where(np.isin(values, codes), np.nan, values) if len(codes) else values
+    return np.where(np.isin(values, codes), np.nan, values)
 
 
 def _singular(unit: str) -> str:

@@ -43,6 +43,7 @@ class Table:
     y: pd.Series
     classes: list[str]  # the positive one is last
     reading: Reading
+    described: list[str]  # a line for each feature
 
     @property
     def positive(self) -> str:
@@ -64,8 +65,7 @@ class Table:
     def summary(self) -> str:
         """What was read and what was left out, as lines of plain text."""
         warned = [f"Warning: {warning}" for warning in self.warnings]
-        features = [f"  {name}: {_describe(column.values)}" for name, column in self.X.items()]
-        return "\n".join([*self.facts(), *warned, "Features:", *features])
+        return "\n".join([*self.facts(), *warned, "Features:", *self.described])
 
 
 def load_table(
@@ -106,7 +106,8 @@ def _table(file: str, reading: Reading, wanted: str | int | bool | None) -> Tabl
         if reading.keep:
             part.attrs["keep"] = sorted(reading.keep)
     reading.grid = reading.grid.only(np.array([]))  # the text takes more room than the table
-    return Table(file, X, y, classes, reading)
+    described = [f"  {name}: {_describe(values)}" for name, values in features.used.items()]
+    return Table(file, X, y, classes, reading, described)
 
 
 def _class_column(reading: Reading, wanted: str | int | bool | None) -> tuple[pd.Series, list[str]]:
