@@ -263,6 +263,15 @@ def test_a_leading_zero_makes_no_octal_number(seeds, tmp_path):
     assert [setting.parameters.seed for setting in settings] == [7, 10, 11]
 
 
+def test_a_sweep_gives_each_warning_of_its_table_once(tmp_path):
+    rows = [f"{k % 7},2024-01-{k % 28 + 1:02},{'ab'[k % 2]}" for k in range(40)]
+    (tmp_path / "t.csv").write_text("\n".join(["x,seen,y", *rows]))
+    (tmp_path / "sweep.yml").write_text("parameters: {quick: true, tables: 't.csv:y'}\ngrid: {seed: [0, 1]}")
+    with pytest.warns(UserWarning) as caught:
+        plan(tmp_path / "sweep.yml")
+    assert [str(each.message)[:41] for each in caught] == ["t.csv: Left out as dates or times: 'seen'"]
+
+
 def test_a_label_in_yaml_stays_as_it_is_written():
     (table,) = parse({"tables": "[{path: t.csv, target: y, positive: 1:10, missing: [010]}]"}).tables
     assert (table.positive, table.missing) == ("1:10", ["010"])

@@ -119,6 +119,11 @@ def test_a_setting_without_a_member_is_not_lost():
     assert curves(swept(grid, ["{metrics}"]))["mean"].tolist() == [2, 12, 22]
 
 
+def test_two_spellings_of_an_argument_are_one_place():
+    found = curves(swept([{}], ["m_estimate(m=2)", "m_estimate(m=2.0)", "m_estimate(m=9)"]))
+    assert curves_view(found).index.get_level_values("m").tolist() == ["2", "9"]
+
+
 def test_other_parameters_get_panels():
     grid = [
         {"pruning": way, "max_depth": depth} for way in ("none", "pessimistic") for depth in ("2", "none")

@@ -109,15 +109,15 @@ def curves(table: pd.DataFrame) -> pd.DataFrame:
     rows["others"] = [
         ", ".join(f"{name} = {grid.loc[key, name]}" for name in others) for key in rows["setting"]
     ]
+    numbers = _numbers(rows["x"])
+    if numbers is not None:
+        rows = rows.assign(x=numbers).sort_values("x", kind="stable")
     keys = ["others", "measure", "line", "x"]
     seed = ["grid seed"] if "seed" in grid else []
     by_seed = rows.groupby([*keys, *seed], sort=False)["value"].mean().dropna()
     found = (
         by_seed.groupby(keys, sort=False).agg(mean="mean", low="min", high="max", seeds="count").reset_index()
     )
-    numbers = _numbers(found["x"])
-    if numbers is not None:
-        found = found.assign(x=numbers).sort_values("x", kind="stable")
     found.insert(3, "parameter", axis.removesuffix("_setting"))
     return found.rename(columns={"x": "value"})
 

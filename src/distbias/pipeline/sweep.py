@@ -12,14 +12,13 @@ from typing import Any
 import pandas as pd
 
 from distbias import folder as output
+from distbias.digests import digest_of
 from distbias.errors import InputError, InputWarning, RunFailure, unknown
-from distbias.evaluation.cache import digest_of
 from distbias.evaluation.progress import progress
 from distbias.options import as_list, read_yaml
 from distbias.paper.inputs import Inputs
 from distbias.paper.parameters import Parameters, parse
 from distbias.pipeline import chain, record
-from distbias.tables import Table
 
 FORMAT = 1
 KEYS = ("format", "notebooks", "parameters", "grid")
@@ -75,12 +74,14 @@ def plan(path: Path, scheduler: str = "") -> tuple[list[str], list[Setting]]:
         raise InputError(f"The grid has {size:,} settings, and the limit is {MOST_SETTINGS:,}. Split it.")
     settings: dict[str, Setting] = {}
     shelf: dict[str, Any] = {}
+    notices = []
     for values in product(*axes.values()):
         varied = dict(zip(axes, values, strict=True))
         given = fixed | varied | ({"scheduler": scheduler} if scheduler else {})
         try:
             parameters = parse(Parameters.anchored(given, path.resolve().parent))
-            origin = record.describe(Inputs(parameters, shelf))
+            inputs = Inputs(parameters, shelf)
+            origin = record.describe(inputs)
         except InputError as error:
             lists = [name for name in varied if isinstance(getattr(Parameters(), name, None), list)]
             hint = f" In a grid, one value of {lists[0]} is itself a list: [[a, b], [a, c]]." if lists else ""
@@ -91,9 +92,9 @@ def plan(path: Path, scheduler: str = "") -> tuple[list[str], list[Setting]]:
         if name in settings:
             raise InputError(f"The grid gives the setting {name} twice.")
         settings[name] = Setting(name, shown, parameters, origin)
-    for table in (each for each in shelf.values() if isinstance(each, Table)):
-        for warning in table.warnings:
-            warnings.warn(f"{table.file}: {warning}", InputWarning, stacklevel=2)
+        notices += [f"{table.file}: {each}" for table in inputs.tables.values() for each in table.warnings]
+    for notice in dict.fromkeys(notices):
+        warnings.warn(notice, InputWarning, stacklevel=2)
     return notebooks, list(settings.values())
 
 
