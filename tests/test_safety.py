@@ -1,5 +1,6 @@
 """A run harms no file of the user's, leaves no process behind, and says what went wrong."""
 
+import json
 import os
 import re
 import shutil
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import time
 import warnings
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -80,6 +82,14 @@ def test_a_run_says_in_full_where_it_writes(tmp_path, distbias):
 
 
 @pytest.mark.slow
+def test_a_run_works_where_the_temporary_folder_is_too_deep_for_a_socket(tmp_path, distbias):
+    deep = tmp_path / ("deep" * 30)
+    deep.mkdir()
+    distbias("run", "3", "-p", "metrics", "gini,laplace", "--output", "out", cwd=tmp_path, TMPDIR=str(deep))
+    assert (tmp_path / "out" / "figures" / "table1.csv").exists()
+
+
+@pytest.mark.slow
 def test_a_kernel_that_dies_at_once_gives_its_own_error(tmp_path, distbias):
     (tmp_path / "ipykernel_launcher.py").write_text("raise ImportError('libzmq is broken')")
     done = distbias("run", "3", cwd=tmp_path, ok=False, PYTHONPATH=str(tmp_path))
@@ -91,9 +101,7 @@ def test_a_kernel_that_dies_at_once_gives_its_own_error(tmp_path, distbias):
 def test_kernels_and_workers_end_with_a_killed_parent(command, tmp_path):
     shutil.copy(DATA / "tables" / "spam.csv", tmp_path)
     arguments = [sys.executable, "-m", "distbias", *command.split(), "-p", "workers", "2"]
-    parent = psutil.Popen(
-        arguments, cwd=tmp_path, env=os.environ | {"DISTBIAS_CACHE": str(tmp_path)}, stderr=subprocess.DEVNULL
-    )
+    parent = psutil.Popen(arguments, cwd=tmp_path, env=os.environ | {"DISTBIAS_CACHE": str(tmp_path)})
     while (
         sum(
             "LokyProcess" in " ".join(each.cmdline())
@@ -105,6 +113,11 @@ def test_kernels_and_workers_end_with_a_killed_parent(command, tmp_path):
         assert parent.poll() is None
         time.sleep(0.1)
     family = parent.children(recursive=True)
+    kernels = [
+        each.cmdline()[-1] for each in family if alive(each) and "ipykernel_launcher" in each.cmdline()
+    ]
+    transports = {json.loads(Path(file).read_bytes())["transport"] for file in kernels}
+    assert transports == ({"ipc"} if command.startswith("run") else set())
     parent.kill()
     parent.wait()
     for _ in range(600):

@@ -47,14 +47,14 @@ class Execution:
         literal_path = (
             str(target).replace("{", "{{").replace("}", "}}")
         )  # papermill treats a path as a template
-        with tempfile.TemporaryFile() as log:
+        with tempfile.TemporaryFile() as log, tempfile.TemporaryDirectory() as sockets:
             try:
                 notebook = papermill.execute_notebook(
                     template,
                     literal_path,
                     {name: value for name, value in parameters.items() if name in declared},
                     kernel_name="python3",
-                    kernel_manager_class=self._manager(output, log),
+                    kernel_manager_class=self._manager(output, log, sockets),
                     progress_bar=False,
                     autosave_cell_every=0,
                     request_save_on_cell_execute=False,
@@ -76,7 +76,7 @@ class Execution:
             with suppress(OSError):
                 self._kernel.kill()
 
-    def _manager(self, output: Path, log: IO[bytes]) -> type:
+    def _manager(self, output: Path, log: IO[bytes], sockets: str) -> type:
         """Start this interpreter, whatever kernels the user has installed.
 
         The folder goes by the environment and not as a parameter, which would write its path into the notebook.
@@ -92,6 +92,10 @@ class Execution:
             kernel_spec = KernelSpec(argv=argv, display_name="Python 3", language="python")
 
             async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+                # A port that was free could be taken before the kernel binds it. A socket's path must be short.
+                if os.name == "posix" and len(os.fsencode(sockets)) < 90:
+                    self.transport = "ipc"
+                    self.ip = os.path.join(sockets, "kernel")
                 await super().start_kernel(**options, env=os.environ | run.environment | ours, stderr=log)
                 run._kernel = getattr(self.provisioner, "process", None)
                 if run._stopped:
