@@ -21,8 +21,9 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
 import distbias as db
+from distbias import digests
 from distbias.data.domain import Domain
-from distbias.evaluation import cache, plan
+from distbias.evaluation import plan
 from distbias.learners import LEARNERS, tabulated
 from distbias.learners.base import Learner
 from distbias.learners.columns import Columns
@@ -367,7 +368,7 @@ def test_a_damaged_entry_is_recomputed(fresh, tmp_path):
 
 
 def test_a_modules_digest_follows_the_modules_that_it_leans_on_and_no_others(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "PACKAGE", tmp_path)
+    monkeypatch.setattr(digests, "PACKAGE", tmp_path)
     sources = {
         "top/asks.py": "from distbias.middle.one import f",
         "top/sibling.py": "",
@@ -381,10 +382,10 @@ def test_a_modules_digest_follows_the_modules_that_it_leans_on_and_no_others(tmp
         (tmp_path / name).write_text(source)
 
     def felt(*parts):
-        before = cache.code_digest.__wrapped__(*parts)
+        before = digests.code_digest.__wrapped__(*parts)
         for name, source in sources.items():
             (tmp_path / name).write_text(source + "\n# edited")
-            if cache.code_digest.__wrapped__(*parts) != before:
+            if digests.code_digest.__wrapped__(*parts) != before:
                 yield name
             (tmp_path / name).write_text(source)
 

@@ -230,16 +230,14 @@ def test_bad_input(settings, y, message):
 @pytest.mark.parametrize(
     "model, message",
     [
-        (
-            ForestClassifier(n_estimators=0),
-            "n_estimators must be a whole number that is at least 1 and at most 10,000",
-        ),
+        (ForestClassifier(n_estimators=0), "n_estimators must be greater than or equal to 1, not 0"),
+        (ForestClassifier(n_estimators=np.int64(10_001)), "n_estimators must be less than or equal to 10000"),
         (ForestClassifier(n_estimators=True), "n_estimators"),
         (ForestClassifier(max_features=1.5), "max_features"),
         (ForestClassifier(max_thresholds=0), "max_thresholds"),
-        (TreeClassifier(max_depth=2.5), "max_depth must be a whole number that is at least 1, or None"),
+        (TreeClassifier(max_depth=2.5), "max_depth must be a valid integer, not 2.5"),
         (TreeClassifier(min_leaf=None), "min_leaf"),
-        (TreeClassifier(confidence=np.nan), "confidence must be a number that is over 0 and under 1"),
+        (TreeClassifier(confidence=np.nan), "confidence must be less than 1, not nan"),
         (TreeClassifier(pruning=False), "Unknown pruning"),
         (TreeClassifier(class_weight=[1, 2]), "Unknown class_weight"),
         (TreeClassifier(random_state=-1), "random_state"),

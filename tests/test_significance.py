@@ -22,7 +22,7 @@ from distbias import (
     mcnemar_test,
 )
 from distbias.evaluation.significance import Significance
-from distbias.evaluation.tuning import Options, choose
+from distbias.evaluation.tuning import Candidates, choose
 from distbias.paper.parameters import parse
 from distbias.paper.published import printed_cells
 from distbias.paper.study import Studies
@@ -118,9 +118,9 @@ def test_a_setting_must_be_clearly_better_than_the_default():
         (20, 20, 0),
         (-5, -5, -5),
     ]  # 6 wins to none is the least that passes at 0.05
-    assert [choose(thirds_won(*leads), Options([{}, {}], 0, 2)) for leads in cases] == [1, 0, 0, 0]
-    assert [choose(thirds_won(*leads), Options([{}, {}], 1, 1)) for leads in cases] == [1, 0, 0, 0]
-    assert choose(thirds_won(-1, -1, -1), Options([{}, {}], 1, 2)) == 1
+    assert [choose(thirds_won(*leads), Candidates([{}, {}], 0, 2)) for leads in cases] == [1, 0, 0, 0]
+    assert [choose(thirds_won(*leads), Candidates([{}, {}], 1, 1)) for leads in cases] == [1, 0, 0, 0]
+    assert choose(thirds_won(-1, -1, -1), Candidates([{}, {}], 1, 2)) == 1
 
 
 def test_a_grid_of_bad_settings_does_not_wreck_a_classifier_and_one_may_complete_it():

@@ -108,7 +108,7 @@ def _check_cluster(scheduler: str) -> None:
 
 def compare(arguments: argparse.Namespace) -> None:
     from distbias.compare.command import compare_table
-    from distbias.evaluation.cache import digest_of
+    from distbias.digests import digest_of
     from distbias.options import as_list
 
     flags = {name: getattr(arguments, name) for name in [*READER_FLAGS, "header"]}

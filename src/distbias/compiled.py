@@ -1,17 +1,15 @@
 """numba's compiler, with a cache that may be unwritable or damaged, and that sees edits to imported files."""
 
-import hashlib
 import inspect
-import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from numba import njit, typeof
 from numba.core.caching import FunctionCache
 
+from distbias.digests import code_digest
 from distbias.errors import tell_once
 
 OPTIONS: dict[str, Any] = {"no_cfunc_wrapper": True, "error_model": "numpy"}  # less to compile
@@ -21,26 +19,10 @@ NO_CACHE = (
 )
 
 
-@cache
-def _imported(file: str) -> str:
-    """A digest of the modules of ours that a file leans on. Their constants and functions are frozen into its code."""
-    digest = hashlib.sha256()
-    files = [Path(file)]
-    for path in files:  # it grows as imports are found
-        source = path.read_text("utf-8")
-        digest.update(source.encode())
-        for module, names in re.findall(r"^from distbias\.([\w.]+) import (.*)", source, re.MULTILINE):
-            home = Path(__file__).parent.joinpath(*module.split("."))
-            for each in [home, *(home / name for name in re.findall(r"\w+", names))]:
-                found = each.with_suffix(".py")
-                if found not in files and found.is_file():
-                    files.append(found)
-    return digest.hexdigest()
-
-
 class _Cache(FunctionCache):
     def _index_key(self, signature: Any, codegen: Any) -> Any:
-        return super()._index_key(signature, codegen), _imported(inspect.getfile(self._py_func))
+        """The constants and functions of the modules that it imports are frozen into a function's code."""
+        return super()._index_key(signature, codegen), code_digest(inspect.getfile(self._py_func))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
 from types import NoneType
-from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Self, TypeVar, get_args
 
 import yaml
 from pydantic import (
@@ -24,6 +24,7 @@ from distbias.data.domain import Domain, as_domain
 from distbias.errors import InputError, unknown
 from distbias.learners import SETTINGS
 from distbias.learners.base import Learner
+from distbias.learners.settings import TYPES, not_a_choice
 from distbias.metrics import PAPER
 from distbias.metrics.specs import rejoined, split
 from distbias.tables import ReadOptions, Table, load_table
@@ -116,13 +117,12 @@ def parameter(default: Any, description: str, **limits: Any) -> Any:
 
 def of_learner(name: str, default: Any) -> Any:
     """A learner's setting as a field."""
-    setting = SETTINGS[name]
-    readers = []
-    if setting.metadata.keys() > {"description"}:  # it has limits
-        readers.append(Number)
-    if NoneType in get_args(setting.type):
-        readers.append(OrNone)
-    return Annotated[(setting.type, Field(**setting.metadata), *readers)], default
+    kind = TYPES[name]
+    if SETTINGS[name].metadata.keys() > {"description"}:  # it has limits
+        kind = Annotated[kind, Number]
+    if NoneType in get_args(SETTINGS[name].type):
+        kind = Annotated[kind, OrNone]
+    return kind, default
 
 
 _Settings: Any = create_model(
@@ -192,16 +192,10 @@ def _in_words(first: Any, given: Mapping[str, Any]) -> InputError:
     if first["type"] == "extra_forbidden":
         return unknown("table option", inner, TableSpec.model_fields)
     if first["type"] == "literal_error" and name != "tables":
-        return unknown(name, first["input"], _choices(SETTINGS[name].type))
+        return not_a_choice(name, first["input"], "none")
     reasons = {"missing": f"it lacks {inner!r}", "string_type": QUOTE_IT}
     reason = reasons.get(first["type"], first["msg"].removeprefix("Value error, "))
     return InputError(f"The parameter {name} cannot be {given[name]!r}: {reason[0].lower()}{reason[1:]}.")
-
-
-def _choices(annotation: Any) -> list[str]:
-    if get_origin(annotation) is Literal:
-        return list(get_args(annotation))
-    return [*_choices(get_args(annotation)[0]), "none"]
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

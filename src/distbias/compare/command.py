@@ -12,8 +12,9 @@ from distbias.compare.choice import Choice, choose
 from distbias.compare.findings import Findings, check_learners, giveaways
 from distbias.compare.model import ChosenModel, check_room
 from distbias.compare.report import FILES, Words, for_the_terminal, report_files
+from distbias.digests import code_digest
 from distbias.errors import InputError
-from distbias.evaluation.cache import code_digest, versions
+from distbias.evaluation.cache import versions
 from distbias.evaluation.folds import check_size
 from distbias.geometry.kendall import equivalents, rivals
 from distbias.learners import SETTINGS

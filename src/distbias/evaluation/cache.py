@@ -1,14 +1,11 @@
 """Results, as plain arrays, stored under a digest of everything that they depend on."""
 
-import hashlib
 import io
 import os
 import platform
-import re
 import zlib
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,8 +14,9 @@ import numpy as np
 from filelock import FileLock
 
 from distbias import __version__
+from distbias.digests import code_digest, digest_of
 from distbias.errors import tell_once
-from distbias.files import PACKAGE, cache_folder, write_whole
+from distbias.files import cache_folder, write_whole
 from distbias.metrics.checked import Checked
 
 TURN = "DISTBIAS_TURN"  # how the names of locks begin, when chapters run side by side
@@ -30,41 +28,10 @@ Arrays = dict[str, np.ndarray]
 _in_memory: dict[Path, bytes] = {}  # the results of users' metrics, and what the disk would not take
 
 
-@cache
-def code_digest(*parts: str) -> str:
-    """A digest of some modules, of those of distbias that they lean on, and of the libraries.
-
-    A module passes its `__file__`. With no parts, this is the digest of the whole package.
-    """
-    digest = hashlib.sha256(" ".join(map(version, ["numpy", "scipy", "scikit-learn"])).encode())
-    files = [file for part in parts or ["."] for file in _files(PACKAGE / part)]
-    for file in files:  # it grows as imports are found
-        source = file.read_text("utf-8")
-        digest.update(source.encode())
-        for module in re.findall(r"^ *(?:from|import) distbias\.([\w.]+)", source, re.MULTILINE):
-            files += [found for found in _files(PACKAGE.joinpath(*module.split("."))) if found not in files]
-    return digest.hexdigest()
-
-
-@cache
-def _files(part: Path) -> list[Path]:
-    found = part.rglob("*.py") if part.is_dir() else [part.with_suffix(".py")]
-    return sorted(file for file in found if "_bundled" not in file.relative_to(PACKAGE).parts)
-
-
 def versions() -> dict[str, str]:
     return {"distbias": __version__, "python": platform.python_version()} | {
         name: version(name) for name in PACKAGES
     }
-
-
-def digest_of(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()
-
-
-@cache
-def file_digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 class Entry(NamedTuple):

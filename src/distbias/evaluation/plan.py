@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from distbias.data.domain import Domain
-from distbias.evaluation.cache import Arrays, Entry, code_digest, crowded, digest_of, entry, load, store, turn
+from distbias.digests import code_digest, digest_of
+from distbias.evaluation.cache import Arrays, Entry, crowded, entry, load, store, turn
 from distbias.evaluation.fitting import Fits, Fold, Job, fit_folds, fit_foreign
 from distbias.evaluation.folds import stratified_folds
 from distbias.evaluation.progress import progress

@@ -19,13 +19,13 @@ from distbias.stats.scoring import Scoring
 Split = tuple[np.ndarray, np.ndarray]  # the rows to train on, and those to test on
 
 
-class Options(NamedTuple):
+class Candidates(NamedTuple):
     settings: list[dict[str, Any]]  # the grid's, and then the default if it is not among them
     default: int
     offered: int  # how many are the grid's
 
     @classmethod
-    def of(cls, grid: Grid, own: dict[str, Any]) -> "Options":
+    def of(cls, grid: Grid, own: dict[str, Any]) -> "Candidates":
         settings = list(ParameterGrid(dict(grid)))
         for place, setting in enumerate(settings):
             if all(repr(own.get(name)) == repr(value) for name, value in setting.items()):
@@ -51,7 +51,7 @@ def thirds(train: np.ndarray, y: np.ndarray, seed: int, groups: np.ndarray | Non
     return [(rest, first), (np.r_[first, last], second), (np.r_[first, second], last)]
 
 
-def choose(credit: list[np.ndarray], options: Options) -> int:
+def choose(credit: list[np.ndarray], options: Candidates) -> int:
     """Which setting to use. For each third, `credit` is settings by examples.
 
     The best of several noisy scores is mostly luck. So the default stays unless the best clearly beats it; and a
@@ -81,8 +81,8 @@ class Tuned(Seeded):
         return (3 * len(self.options.settings) + 1) * self.learner.cost
 
     @cached_property
-    def options(self) -> Options:
-        return Options.of(self.tried or self.learner.grid, self.learner.settings)
+    def options(self) -> Candidates:
+        return Candidates.of(self.tried or self.learner.grid, self.learner.settings)
 
     @cached_property
     def variants(self) -> tuple[Learner, ...]:

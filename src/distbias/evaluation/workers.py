@@ -13,8 +13,8 @@ from itertools import starmap
 from typing import Any, NamedTuple
 
 from distbias import __version__
+from distbias.digests import code_digest
 from distbias.errors import NOTICES, InputError
-from distbias.evaluation.cache import code_digest
 
 SHARED = {"numpy": "numpy", "scipy": "scipy", "pandas": "pandas", "scikit-learn": "sklearn", "numba": "numba"}
 _started: set[int] = set()  # joblib keeps its workers for the next call

@@ -29,9 +29,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     # A model from `compare --save` reads rows as its file was read, and its positive class may sort first.
     parsing_: Any = None
     positive_ = 1
-    # For a model that was pickled without these.
     class_weight: Any = None
-    as_paper = True
 
     def __init_subclass__(cls, **options: Any) -> None:
         """In a subclass's docstring, {name} stands for that setting's description."""
@@ -197,7 +195,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
+        super().__setstate__({"as_paper": True} | state)  # one that was stored without it read columns so
         if hasattr(state.get("columns_"), "upgrade"):
             state["columns_"].upgrade(self)
 

@@ -1,5 +1,6 @@
 """The learners as scikit-learn classifiers."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -18,18 +19,19 @@ from distbias.learners.weights import ClassWeight
 from distbias.metrics import Metric
 
 
+@dataclass(repr=False, eq=False)
 class LearnerClassifier(Classifier):
     """Any learner as a classifier. Those below spell out its settings, for `set_params`."""
 
-    def __init__(self, learner: Learner, metric: str | Metric = "gini", random_state: int | None = 0) -> None:
-        self.learner = learner
-        self.metric = metric
-        self.random_state = random_state
+    learner: Learner
+    metric: str | Metric = "gini"
+    random_state: int | None = 0
 
     def _learner(self, settings: dict[str, Any]) -> Learner:
         return self.learner
 
 
+@dataclass(repr=False, eq=False)
 class SingleFeatureClassifier(Classifier):
     """The one literal that the metric scores best on all training rows (section 4.3).
 
@@ -48,20 +50,12 @@ class SingleFeatureClassifier(Classifier):
     covers 177 of 435 examples: 163 of 168 in class True, and 14 of 267 in class False
     """
 
-    def __init__(
-        self,
-        metric: str | Metric = "gini",
-        *,
-        uncovered: Uncovered = RuleLearner.uncovered,
-        encoding: Encoding = RuleLearner.encoding,
-        class_weight: ClassWeight | dict[Any, float] | None = None,
-        as_paper: bool = False,
-    ) -> None:
-        self.metric = metric
-        self.uncovered = uncovered
-        self.encoding = encoding
-        self.class_weight = class_weight
-        self.as_paper = as_paper
+    metric: str | Metric = "gini"
+    _: KW_ONLY
+    uncovered: Uncovered = RuleLearner.uncovered
+    encoding: Encoding = RuleLearner.encoding
+    class_weight: ClassWeight | dict[Any, float] | None = None
+    as_paper: bool = False
 
     def _learner(self, settings: dict[str, Any]) -> RuleLearner:
         return single_feature(**settings)
@@ -72,6 +66,7 @@ class SingleFeatureClassifier(Classifier):
         return tags
 
 
+@dataclass(repr=False, eq=False)
 class SingleRuleClassifier(Classifier):
     """One conjunction of literals, found by the beam search of Figure 4.
 
@@ -112,37 +107,24 @@ class SingleRuleClassifier(Classifier):
     if odor ≠ foul and gill-size = broad then edible else poisonous
     """
 
-    def __init__(
-        self,
-        metric: str | Metric = "gini",
-        beam_width: int = RuleLearner.beam_width,
-        max_length: int | None = RuleLearner.max_length,
-        validation_fraction: float = RuleLearner.validation_fraction,
-        random_state: int | None = 0,
-        *,
-        validation: Validation = RuleLearner.validation,
-        elimination: Elimination = RuleLearner.elimination,
-        uncovered: Uncovered = RuleLearner.uncovered,
-        encoding: Encoding = RuleLearner.encoding,
-        class_weight: ClassWeight | dict[Any, float] | None = None,
-        as_paper: bool = False,
-    ) -> None:
-        self.metric = metric
-        self.beam_width = beam_width
-        self.max_length = max_length
-        self.validation_fraction = validation_fraction
-        self.random_state = random_state
-        self.validation = validation
-        self.elimination = elimination
-        self.uncovered = uncovered
-        self.encoding = encoding
-        self.class_weight = class_weight
-        self.as_paper = as_paper
+    metric: str | Metric = "gini"
+    beam_width: int = RuleLearner.beam_width
+    max_length: int | None = RuleLearner.max_length
+    validation_fraction: float = RuleLearner.validation_fraction
+    random_state: int | None = 0
+    _: KW_ONLY
+    validation: Validation = RuleLearner.validation
+    elimination: Elimination = RuleLearner.elimination
+    uncovered: Uncovered = RuleLearner.uncovered
+    encoding: Encoding = RuleLearner.encoding
+    class_weight: ClassWeight | dict[Any, float] | None = None
+    as_paper: bool = False
 
     def _learner(self, settings: dict[str, Any]) -> RuleLearner:
         return RuleLearner(**settings)
 
 
+@dataclass(repr=False, eq=False)
 class RuleListClassifier(Classifier):
     """Rules for the rarer class, learned by separate and conquer, and then a default.
 
@@ -176,26 +158,15 @@ class RuleListClassifier(Classifier):
     else False (449 of 567)
     """
 
-    def __init__(
-        self,
-        metric: str | Metric = "m_estimate",
-        *,
-        beam_width: int = RuleListLearner.beam_width,
-        max_length: int | None = RuleListLearner.max_length,
-        min_coverage: float = RuleListLearner.min_coverage,
-        significance: float = RuleListLearner.significance,
-        encoding: Encoding = RuleListLearner.encoding,
-        class_weight: ClassWeight | dict[Any, float] | None = None,
-        as_paper: bool = False,
-    ) -> None:
-        self.metric = metric
-        self.beam_width = beam_width
-        self.max_length = max_length
-        self.min_coverage = min_coverage
-        self.significance = significance
-        self.encoding = encoding
-        self.class_weight = class_weight
-        self.as_paper = as_paper
+    metric: str | Metric = "m_estimate"
+    _: KW_ONLY
+    beam_width: int = RuleListLearner.beam_width
+    max_length: int | None = RuleListLearner.max_length
+    min_coverage: float = RuleListLearner.min_coverage
+    significance: float = RuleListLearner.significance
+    encoding: Encoding = RuleListLearner.encoding
+    class_weight: ClassWeight | dict[Any, float] | None = None
+    as_paper: bool = False
 
     def _learner(self, settings: dict[str, Any]) -> RuleListLearner:
         return RuleListLearner(**settings)
@@ -203,8 +174,6 @@ class RuleListClassifier(Classifier):
 
 class OfTrees(Classifier):
     """What a tree and a forest share."""
-
-    max_thresholds: int | None = None  # for a model that was pickled without one
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from a DataFrame or an array, and labels of two classes.
@@ -235,6 +204,7 @@ class OfTrees(Classifier):
                 tree.upgrade(self.booleans_)
 
 
+@dataclass(repr=False, eq=False)
 class TreeClassifier(OfTrees):
     """A binary decision tree whose splits the metric chooses.
 
@@ -272,30 +242,17 @@ class TreeClassifier(OfTrees):
     else: False (253 of 258)
     """
 
-    def __init__(
-        self,
-        metric: str | Metric = "gini",
-        pruning: Pruning | None = TreeLearner.pruning,
-        max_depth: int | None = TreeLearner.max_depth,
-        random_state: int | None = 0,
-        *,
-        min_leaf: int = TreeLearner.min_leaf,
-        confidence: float = TreeLearner.confidence,
-        max_thresholds: int | None = TreeLearner.max_thresholds,
-        encoding: Encoding = TreeLearner.encoding,
-        class_weight: ClassWeight | dict[Any, float] | None = None,
-        as_paper: bool = False,
-    ) -> None:
-        self.metric = metric
-        self.pruning = pruning
-        self.max_depth = max_depth
-        self.random_state = random_state
-        self.min_leaf = min_leaf
-        self.confidence = confidence
-        self.max_thresholds = max_thresholds
-        self.encoding = encoding
-        self.class_weight = class_weight
-        self.as_paper = as_paper
+    metric: str | Metric = "gini"
+    pruning: Pruning | None = TreeLearner.pruning
+    max_depth: int | None = TreeLearner.max_depth
+    random_state: int | None = 0
+    _: KW_ONLY
+    min_leaf: int = TreeLearner.min_leaf
+    confidence: float = TreeLearner.confidence
+    max_thresholds: int | None = TreeLearner.max_thresholds
+    encoding: Encoding = TreeLearner.encoding
+    class_weight: ClassWeight | dict[Any, float] | None = None
+    as_paper: bool = False
 
     def _learner(self, settings: dict[str, Any]) -> TreeLearner:
         return TreeLearner(**settings)
@@ -311,6 +268,7 @@ class TreeClassifier(OfTrees):
         return int(self.model_.depths().max())
 
 
+@dataclass(repr=False, eq=False)
 class ForestClassifier(OfTrees):
     """A random forest: unpruned trees on bootstrap samples, each of whose splits sees a few random columns.
 
@@ -342,30 +300,17 @@ class ForestClassifier(OfTrees):
       8% of the importance: sepal width
     """
 
-    def __init__(
-        self,
-        metric: str | Metric = "gini",
-        n_estimators: int = ForestLearner.n_estimators,
-        *,
-        max_features: MaxFeatures = ForestLearner.max_features,
-        random_state: int | None = 0,
-        max_depth: int | None = ForestLearner.max_depth,
-        min_leaf: int = ForestLearner.min_leaf,
-        max_thresholds: int | None = ForestLearner.max_thresholds,
-        encoding: Encoding = ForestLearner.encoding,
-        class_weight: ClassWeight | dict[Any, float] | None = None,
-        as_paper: bool = False,
-    ) -> None:
-        self.metric = metric
-        self.n_estimators = n_estimators
-        self.max_features = max_features
-        self.random_state = random_state
-        self.max_depth = max_depth
-        self.min_leaf = min_leaf
-        self.max_thresholds = max_thresholds
-        self.encoding = encoding
-        self.class_weight = class_weight
-        self.as_paper = as_paper
+    metric: str | Metric = "gini"
+    n_estimators: int = ForestLearner.n_estimators
+    _: KW_ONLY
+    max_features: MaxFeatures = ForestLearner.max_features
+    random_state: int | None = 0
+    max_depth: int | None = ForestLearner.max_depth
+    min_leaf: int = ForestLearner.min_leaf
+    max_thresholds: int | None = ForestLearner.max_thresholds
+    encoding: Encoding = ForestLearner.encoding
+    class_weight: ClassWeight | dict[Any, float] | None = None
+    as_paper: bool = False
 
     def _learner(self, settings: dict[str, Any]) -> ForestLearner:
         return ForestLearner(**settings)

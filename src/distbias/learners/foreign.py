@@ -14,7 +14,7 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 from distbias.errors import InputError
 from distbias.learners.base import Learner
 from distbias.learners.classifier import Classifier
-from distbias.learners.given import Form, GivenTable
+from distbias.learners.given import GivenTable, Offer
 from distbias.learners.rows import Rows
 from distbias.learners.training import Training
 from distbias.metrics.checked import Checked
@@ -109,7 +109,7 @@ class ForeignModel:
     def predict(self, rows: Rows) -> np.ndarray:
         """On the first form of the table that the classifier takes."""
         forms = self.table.forms
-        start = forms.index(self.table.taken.get(self.learner, Form.GIVEN))
+        start = forms.index(self.table.taken.get(self.learner, Offer.GIVEN))
         errors = []
         for form in forms[start:]:
             try:
@@ -123,7 +123,7 @@ class ForeignModel:
             errors[0].add_note(f"With the table as plain numbers: {errors[-1]}")
         raise errors[0]
 
-    def _fit_and_predict(self, form: Form, test: np.ndarray) -> np.ndarray:
+    def _fit_and_predict(self, form: Offer, test: np.ndarray) -> np.ndarray:
         train = self.training.rows
         self.fitted = clone(self.learner.classifier).set_params(**self.changes)
         if get_tags(self.fitted).input_tags.pairwise:

@@ -18,7 +18,7 @@ from distbias.learners.inputs import plain_table
 MOST_LABELS = 256  # of a column that get a column of their own. The rarest share the last
 
 
-class Form(Enum):
+class Offer(Enum):
     GIVEN = "as it was given"
     NUMBERS = "with a column of 0s and 1s for each label"
     FILLED = "and with the training rows' median in each gap"
@@ -28,21 +28,21 @@ class GivenTable:
     def __init__(self, X: Any, labels: np.ndarray) -> None:
         self.X = X
         self.labels = labels  # of the classes
-        self.taken: dict[Hashable, Form] = {}  # the form that each learner last took
+        self.taken: dict[Hashable, Offer] = {}  # the form that each learner last took
 
     @cached_property
-    def forms(self) -> list[Form]:
+    def forms(self) -> list[Offer]:
         """Those that differ, in the order in which a classifier is offered them."""
         if self._table is None:
-            return [Form.GIVEN]
-        labelled = [Form.NUMBERS] if len(self._nominal) else []
-        gappy = [Form.FILLED] if self._table.drop(columns=self._nominal).isna().any(axis=None) else []
-        return [Form.GIVEN, *labelled, *gappy]
+            return [Offer.GIVEN]
+        labelled = [Offer.NUMBERS] if len(self._nominal) else []
+        gappy = [Offer.FILLED] if self._table.drop(columns=self._nominal).isna().any(axis=None) else []
+        return [Offer.GIVEN, *labelled, *gappy]
 
-    def split(self, form: Form, train: np.ndarray, test: np.ndarray) -> tuple[Any, Any]:
-        X = self.X if form is Form.GIVEN else self._numbers
+    def split(self, form: Offer, train: np.ndarray, test: np.ndarray) -> tuple[Any, Any]:
+        X = self.X if form is Offer.GIVEN else self._numbers
         parts = _safe_indexing(X, train), _safe_indexing(X, test)
-        if form is not Form.FILLED:
+        if form is not Offer.FILLED:
             return parts
         imputer = SimpleImputer(strategy="median", keep_empty_features=True)
         return imputer.fit_transform(parts[0]), imputer.transform(parts[1])

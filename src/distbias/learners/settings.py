@@ -1,81 +1,44 @@
-"""The checks of an estimator's settings. Their types and limits stand on the learners' fields."""
+"""The checks of a learner's settings, in an estimator and in a run. Their types and limits stand on its fields."""
 
-import operator
-from collections.abc import Callable, Mapping
-from dataclasses import Field
-from numbers import Integral, Real
-from types import NoneType
-from typing import Any, Literal, get_args, get_origin
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, get_args
 
 import numpy as np
+from pydantic import Field, InstanceOf, PositiveInt, TypeAdapter, ValidationError
 
 from distbias.errors import InputError, unknown
 from distbias.learners import SETTINGS
-from distbias.words import listed
 
-LIMITS = {
-    "ge": (operator.ge, "at least"),
-    "gt": (operator.gt, "over"),
-    "le": (operator.le, "at most"),
-    "lt": (operator.lt, "under"),
+TYPES: dict[str, Any] = {
+    name: Annotated[each.type, Field(**each.metadata)] for name, each in SETTINGS.items()
 }
-
-
-def _is_number(value: Any, kind: type = Real) -> bool:
-    return isinstance(value, kind) and not isinstance(value, bool)
-
-
-def _is_count(value: Any) -> bool:
-    return _is_number(value, Integral) and value >= 1
-
-
-def _is_max_features(value: Any) -> bool:
-    if isinstance(value, str):
-        return value == "sqrt"
-    return value is None or _is_count(value) or (_is_number(value) and 0 < value <= 1)
-
-
-def _is_seed(value: Any) -> bool:
-    return isinstance(value, np.random.RandomState | None) or (
-        _is_number(value, Integral) and 0 <= value < 2**32
-    )
-
-
-# The settings that are no parameters of a run: whether a value will do, and what will.
-OTHERS: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "as_paper": (lambda value: isinstance(value, bool | np.bool_), "True or False"),
-    "max_features": (_is_max_features, "'sqrt', a whole number from 1, a share over 0, or None"),
-    "max_thresholds": (lambda value: value is None or _is_count(value), "a whole number from 1, or None"),
-    "random_state": (_is_seed, "a whole number from 0 to 2**32 - 1, a RandomState, or None"),
+ONLY_IN_ESTIMATORS: dict[str, Any] = {
+    "as_paper": bool,
+    "max_features": PositiveInt | Annotated[float, Field(gt=0, le=1)] | Literal["sqrt"] | None,
+    "max_thresholds": PositiveInt | None,
+    "random_state": Annotated[int, Field(ge=0, lt=2**32)] | InstanceOf[np.random.RandomState] | None,
 }
+CHECKS = {name: TypeAdapter(kind) for name, kind in (TYPES | ONLY_IN_ESTIMATORS).items()}
 
 
 def check_settings(settings: Mapping[str, Any]) -> None:
     for name, value in settings.items():
-        if name in OTHERS:
-            will_do, wanted = OTHERS[name]
-            if not will_do(value):
-                raise InputError(f"{name} must be {wanted}, not {value!r}.")
-        elif name in SETTINGS and not (name == "class_weight" and isinstance(value, dict)):
-            _check(SETTINGS[name], value)
+        if name not in CHECKS or (name == "class_weight" and isinstance(value, dict)):
+            continue
+        try:
+            CHECKS[name].validate_python(
+                value.item() if isinstance(value, np.generic) else value, strict=True
+            )
+        except ValidationError as error:
+            if error.errors()[0]["type"] == "literal_error":
+                raise not_a_choice(name, value, None) from None
+            wanted = ", or ".join(each["msg"].removeprefix("Input should be ") for each in error.errors())
+            raise InputError(f"{name} must be {wanted}, not {value!r}.") from None
 
 
-def _check(setting: Field[Any], value: Any) -> None:
-    optional = NoneType in get_args(setting.type)
-    if optional and value is None:
-        return
-    kind = get_args(setting.type)[0] if optional else setting.type
-    if get_origin(kind) is Literal:
-        if not isinstance(value, str) or value not in get_args(kind):
-            raise unknown(setting.name, value, [*sorted(get_args(kind)), *[None] * optional])
-        return
-    limits = [(*LIMITS[key], limit) for key, limit in setting.metadata.items() if key in LIMITS]
-    if _is_number(value, Integral if kind is int else Real) and all(
-        meets(value, limit) for meets, _, limit in limits
-    ):
-        return
-    number = "a whole number" if kind is int else "a number"
-    within = listed(f"{words} {limit:,}" for _, words, limit in limits)
-    raise InputError(
-        f"{setting.name} must be {number} that is {within}{', or None' * optional}, not {value!r}."
-    )
+def not_a_choice(name: str, value: Any, none: str | None) -> InputError:
+    """`none` is how the user would write that there is none."""
+    choices = get_args(SETTINGS[name].type)
+    if type(None) in choices:
+        choices = (*get_args(choices[0]), none)
+    return unknown(name, value, choices)

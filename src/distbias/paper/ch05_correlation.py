@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 import distbias as db
-from distbias.metrics.catalogue import pair_label
 from distbias.paper.ch04_single_rule.accuracy import accuracy_table as accuracy_table
 from distbias.paper.ch04_single_rule.accuracy import regions
 from distbias.paper.distances import areas_at
-from distbias.paper.drawing import OURS, draw_floor, draw_regression
+from distbias.paper.drawing import OURS, draw_floor, draw_regression, name_points
 from distbias.paper.published import (
     is_balanced,
     printed_areas,
@@ -22,7 +21,6 @@ from distbias.paper.published import (
 )
 from distbias.paper.study import Study
 from distbias.paper.views import with_intervals
-from distbias.plots.names import name_points
 from distbias.plots.style import ACCENT, FAINT, UNCLIPPED, Figure, canvas
 from distbias.stats.relation import Interval, Relation, draw_counts, middle
 from distbias.words import number, p_value
@@ -142,7 +140,7 @@ def plot_regressions(panels: Mapping[str, tuple[Relation, float]]) -> Figure:
     grid[0].set_xlim(left=0)
     for axes, (fit, _) in zip(grid, panels.values(), strict=True):
         if len(fit.outcome) and len(fit.x) <= 10:
-            name_points(axes, np.c_[fit.x, fit.y], [pair_label(*pair) for pair in fit.x.index])
+            name_points(axes, fit.x, fit.y)
     return figure
 
 

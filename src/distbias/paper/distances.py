@@ -9,7 +9,8 @@ import pandas as pd
 from scipy.spatial.distance import squareform
 
 from distbias.data.printed import POINTS, TOTALS
-from distbias.evaluation.cache import Arrays, code_digest, entry, remember
+from distbias.digests import code_digest
+from distbias.evaluation.cache import Arrays, entry, remember
 from distbias.geometry.area import distance
 from distbias.geometry.choices import choice_matrix
 from distbias.geometry.kendall import area_matrix, distance_map, scatter

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
+from scipy.optimize import isotonic_regression
 
-from distbias.metrics.catalogue import label
+from distbias.metrics.catalogue import label, pair_label
 from distbias.plots.style import (
     GREY,
     INK,
@@ -22,6 +23,12 @@ from distbias.stats.relation import pearson
 
 OURS: dict[str, Any] = {"marker": "o", "linestyle": "", "markersize": 5}
 PAPER: dict[str, Any] = {"marker": "o", "linestyle": "", "markersize": 8, "fillstyle": "none", "color": GREY}
+NAME: dict[str, Any] = {
+    "fontsize": 8,
+    "va": "center",
+    "in_layout": False,
+    "bbox": {"facecolor": "white", "linewidth": 0, "alpha": 0.85, "pad": 0.3},  # over any line behind it
+}
 
 
 def ours_and_paper(table: pd.DataFrame, panels: str, rows: str, xlabel: str) -> Figure:
@@ -56,3 +63,18 @@ def draw_floor(axes: Axes, floor: float) -> None:
     axes.axhline(
         floor, color=GREY, linewidth=1, linestyle=(0, (4, 2)), zorder=0, label=f"noise floor: {floor:.1f}"
     )
+
+
+def name_points(axes: Axes, x: pd.Series, y: pd.Series) -> None:
+    """Each pair's name has a row of its own, as near to its point as may be, and on the side that has room."""
+    bottom, top = axes.get_ylim()
+    step = (top - bottom) / 17
+    y = y.sort_values(kind="stable")
+    ladder = step * np.arange(len(y))
+    rows = isotonic_regression(y - ladder).x.clip(bottom + step, top - step - ladder[-1]) + ladder
+    width = axes.get_xlim()[1]
+    for pair, row in zip(y.index, rows, strict=True):
+        side = 1 if x[pair] < width / 2 else -1
+        end = x[pair] + side * width / 20
+        axes.plot([x[pair], end], [y[pair], row], color=GREY, linewidth=0.5, scalex=False, scaley=False)
+        axes.text(end, row, short(pair_label(*pair), 34), ha="left" if side > 0 else "right", **NAME)

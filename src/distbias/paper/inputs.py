@@ -13,8 +13,8 @@ from distbias.data.domains import (
     PAPER_DOMAINS,
     load_domain,
 )
+from distbias.digests import digest_of, file_digest
 from distbias.errors import InputError, unknown
-from distbias.evaluation.cache import digest_of, file_digest
 from distbias.evaluation.folds import check_size
 from distbias.files import DATA
 from distbias.geometry.kendall import rivals

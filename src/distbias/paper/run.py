@@ -14,8 +14,8 @@ from IPython.display import display
 from matplotlib import pyplot
 
 from distbias import folder
+from distbias.digests import digest_of
 from distbias.errors import InputError, InputWarning
-from distbias.evaluation.cache import digest_of
 from distbias.evaluation.workers import end_with
 from distbias.paper.parameters import Parameters, parse
 from distbias.paper.study import Studies

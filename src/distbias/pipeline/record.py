@@ -4,8 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
+from distbias.digests import code_digest, digest_of
 from distbias.errors import InputError
-from distbias.evaluation.cache import code_digest, digest_of, versions
+from distbias.evaluation.cache import versions
 from distbias.files import NOTEBOOKS
 from distbias.paper.inputs import Inputs
 from distbias.paper.parameters import Parameters
