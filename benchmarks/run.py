@@ -8,11 +8,12 @@ import tempfile
 import time
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
+from calls import of_metrics, of_results, of_tables
 from models import booleans, forest_scores, my_gini, rule_lists
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
@@ -21,9 +22,9 @@ from sklearn.model_selection import RepeatedStratifiedKFold, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
-from timing import Row, clock, faster, longer, output_of, peer, timed, typical
+from timing import Row, clock, faster, medians, output_of, peer, timed
 from trees import forests, tree_scores, trees
-from whole import chain, cluster, compare, grading, notebooks
+from whole import chain, cluster, compare, grading
 
 import distbias as db
 from distbias.geometry.kendall import scatter
@@ -49,7 +50,7 @@ def rules(scratch: Path) -> Iterator[Row]:
         )
         for name, metric in (("built-in", "wracc"), ("user's", my_wracc)):
             model = db.SingleRuleClassifier(metric, beam_width=10, max_length=8, validation_fraction=0)
-            seconds = typical(model.fit, X, y)
+            (seconds,) = medians(partial(model.fit, X, y))
             quality = model.model_.expression.score
             work = f"Rule on {domain}, {name} WRAcc ({quality:.4f} against {theirs['quality']:.4f})"
             yield faster(work, seconds, theirs["seconds"])
@@ -125,35 +126,8 @@ def equation10(scratch: Path) -> Iterator[Row]:
         direct = (time.perf_counter() - started) / 4
         yield faster(
             f"Equation 10, {' and '.join(pair)} (direct: {points} points)",
-            typical(db.mean_distance, *pair),
+            *medians(partial(db.mean_distance, *pair)),
             direct,
-        )
-
-
-def choices(scratch: Path) -> Iterator[Row]:
-    """Each call has new totals, so that it makes its problems afresh."""
-    metrics = list(BUILT_IN)[-25:]
-    for P, N in ((268, 500), (100_000, 900_000)):
-        seconds = statistics.median(timed(db.distance_matrix, metrics, (P + i, N)) for i in range(9))
-        area = timed(db.distance_matrix, metrics, (P, N), "area")
-        work = f"Distance by choices, 25 metrics, {P + N:,} examples"
-        yield faster(work, seconds, area)
-
-
-def reader(scratch: Path) -> Iterator[Row]:
-    generator = np.random.default_rng(0)
-    for rows, numbers, labels in ((10**6, 35, 14), (100, 2000, 0), (100, 0, 2000)):
-        columns = {f"x{j}": generator.normal(size=rows).round(6) for j in range(numbers)}
-        columns |= {f"c{j}": generator.choice(list("abcde"), rows) for j in range(labels)}
-        path = scratch / "t.csv"
-        pd.DataFrame(columns | {"y": generator.choice(["yes", "no"], rows)}).to_csv(path, index=False)
-        rounds = [
-            (timed(db.read_table, path, "y"), timed(pd.read_csv, path))
-            for _ in range(5 if rows > 100 else 15)
-        ]
-        yield longer(
-            f"CSV of {rows:,} rows, {numbers:,} columns of numbers and {labels + 1:,} of labels",
-            *np.median(rounds, axis=0),
         )
 
 
@@ -213,7 +187,7 @@ def start(scratch: Path) -> Iterator[Row]:
     )
     yield (
         "`distbias --help`",
-        clock(typical(output_of, sys.executable, "-m", "distbias", "--help")),
+        clock(*medians(partial(output_of, sys.executable, "-m", "distbias", "--help"))),
         "",
         "",
     )
@@ -232,10 +206,10 @@ if __name__ == "__main__":
             benchmark,
             baselines,
             equation10,
-            choices,
-            reader,
+            of_metrics,
+            of_results,
+            of_tables,
             chain,
-            notebooks,
             compare,
             grading,
             workers,
@@ -247,7 +221,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help=f"some of: {', '.join(parts)}")
     arguments = parser.parse_args()
-    print("| Work | Ours | Against | Ratio |\n|---|---|---|---|")
     for name in arguments.only or parts:
         with tempfile.TemporaryDirectory() as folder:
             for row in parts[name](Path(folder)):

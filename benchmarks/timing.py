@@ -1,13 +1,14 @@
 """What the benchmarks share: clocks, and rows of the table."""
 
 import os
-import statistics
 import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-Row = tuple[str, str, str, str]  # work, ours, against, ratio
+import numpy as np
+
+Row = tuple[str, str, str, str]
 
 
 def timed(work: Callable[..., object], *arguments: object) -> float:
@@ -16,10 +17,13 @@ def timed(work: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - started
 
 
-def typical(work: Callable[..., object], *arguments: object) -> float:
-    """The median of 31 calls, after one to warm up."""
-    work(*arguments)
-    return statistics.median(timed(work, *arguments) for _ in range(31))
+def medians(*works: Callable[[], object]) -> np.ndarray:
+    """They take turns, since the machine's speed drifts: for at least three rounds, and at least two seconds."""
+    rounds: list[list[float]] = []
+    started = time.perf_counter()
+    while len(rounds) < 3 or time.perf_counter() - started < 2:
+        rounds.append([timed(work) for work in works])
+    return np.median(rounds, axis=0)
 
 
 def output_of(*command: object, **environment: str) -> str:
@@ -40,7 +44,3 @@ def clock(seconds: float) -> str:
 def faster(work: str, ours: float, theirs: float) -> Row:
     ratio = theirs / ours
     return work, clock(ours), clock(theirs), f"{ratio:.{0 if ratio > 10 else 1}f}× faster"
-
-
-def longer(work: str, ours: float, theirs: float) -> Row:
-    return work, clock(ours), clock(theirs), f"{ours / theirs:.{2 if ours < theirs else 1}f}× as long"

@@ -1,6 +1,5 @@
 """Trees and forests beside scikit-learn's: how fast they learn and predict, and how good the default tree is."""
 
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,7 @@ import pandas as pd
 from models import apart, booleans, my_gini, scores, tuned_tree
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
-from timing import Row, clock, timed
+from timing import Row, clock, medians
 
 import distbias as db
 
@@ -29,21 +28,10 @@ def tables() -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
         yield f"{name} as booleans", *booleans(name)
 
 
-def medians(*works: Callable[[], object]) -> np.ndarray:
-    """They take turns, since the machine's speed drifts. There are at least three rounds, or two seconds of them."""
-    rounds: list[list[float]] = []
-    started = time.perf_counter()
-    while len(rounds) < 3 or time.perf_counter() - started < 2:
-        rounds.append([timed(work) for work in works])
-    return np.median(rounds, axis=0)
-
-
 def race(name: str, X: np.ndarray, y: np.ndarray, ours: Callable, theirs: Callable) -> Row:
     """The times are with Gini. The ratios are for a user's Gini, ours, information gain, and predicting."""
     models = [ours(my_gini), ours("gini"), ours("information_gain")]
     models += [theirs(criterion="gini", random_state=0), theirs(criterion="entropy", random_state=0)]
-    for model in models:
-        model.fit(X[::50], np.arange(len(X))[::50] % 100)  # loads the compiled code
     users, gini, gain, their_gini, their_gain = medians(*(partial(model.fit, X, y) for model in models))
     predicting, their_predicting = medians(partial(models[1].predict, X), partial(models[3].predict, X))
     their_leaves = sum(tree.get_n_leaves() for tree in getattr(models[3], "estimators_", [models[3]]))
