@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from distbias.paper.drawing import name_points
+from distbias.plots.style import canvas
 from distbias.stats.pairs import by_pair, pair_index, square
 from distbias.stats.relation import Relation, draw_counts, pearson
 
@@ -118,3 +120,18 @@ def test_power_is_the_level_without_a_relation_and_agrees_with_running_the_test(
         return Relation(x, y.to_frame().T).mantel_p <= 0.05
 
     assert fit.power(0.5, 0.05) == pytest.approx(np.mean([passes() for _ in range(200)]), abs=0.09)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_name_covers_no_point_and_no_other_name(seed):
+    generator = np.random.default_rng(seed)
+    pairs = pair_index(["gini", "laplace", "wracc", "lift"])
+    x = pd.Series(generator.uniform(0, 0.3, 6), pairs)
+    y = pd.Series(generator.normal(0.5, 0.05, 6), pairs)
+    figure, (axes, _) = canvas(8.6, 3.4, 1, 2)
+    axes.set(xlim=(0, 1), ylim=(0, 1))
+    name_points(axes, x, y)
+    figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in axes.texts]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * 6
+    assert not any(box.count_contains(axes.transData.transform(np.c_[x, y])) for box in boxes)

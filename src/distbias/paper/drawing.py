@@ -66,7 +66,7 @@ def draw_floor(axes: Axes, floor: float) -> None:
 
 
 def name_points(axes: Axes, x: pd.Series, y: pd.Series) -> None:
-    """Each pair's name has a row of its own, as near to its point as may be, and on the side that has room."""
+    """Each pair's name has a row of its own, near its point, and past any other point on that row."""
     bottom, top = axes.get_ylim()
     step = (top - bottom) / 17
     y = y.sort_values(kind="stable")
@@ -75,6 +75,8 @@ def name_points(axes: Axes, x: pd.Series, y: pd.Series) -> None:
     width = axes.get_xlim()[1]
     for pair, row in zip(y.index, rows, strict=True):
         side = 1 if x[pair] < width / 2 else -1
-        end = x[pair] + side * width / 20
+        ahead = side * (x - x[pair])
+        in_the_way = ahead[((y - row).abs() < 0.7 * step) & ahead.between(0, width / 2)]
+        end = x[pair] + side * (max(in_the_way, default=0) + width / 25)
         axes.plot([x[pair], end], [y[pair], row], color=GREY, linewidth=0.5, scalex=False, scaley=False)
         axes.text(end, row, short(pair_label(*pair), 34), ha="left" if side > 0 else "right", **NAME)
