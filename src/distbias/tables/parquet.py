@@ -1,5 +1,7 @@
 """Parquet files, whose columns keep their types."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pyarrow as pa
 from pyarrow import parquet, types
@@ -19,9 +21,10 @@ def read_parquet(data: bytes, notes: Notes) -> Grid:
         raise InputError(f"The Parquet file is damaged or incomplete ({error}).") from error
     notes.add(READ_AS, "Parquet")
     index = (table.schema.pandas_metadata or {}).get("index_columns", [])
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:
+        texts = threads.map(_as_text, table.schema, table.columns)
     columns = []
-    for field, values in zip(table.schema, table.columns, strict=True):
-        cells, kind = _as_text(field, values)
+    for field, (cells, kind) in zip(table.schema, texts, strict=True):
         unit = "s" if types.is_duration(field.type) else ""
         columns.append(Column(cells, Kind.UNUSED if field.name in index else kind, field.name, ".", unit))
     return Grid.of(columns, np.arange(len(table)) + 1, notes)
