@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-Row = tuple[str, str, str, str]
+Row = tuple[str, ...]
 
 
 def timed(work: Callable[..., object], *arguments: object) -> float:

@@ -40,8 +40,8 @@ def race(name: str, X: np.ndarray, y: np.ndarray, ours: Callable, theirs: Callab
         f"{name}, {X.shape[0]:,} × {X.shape[1]}",
         clock(gini),
         clock(their_gini),
-        ", ".join(f"{ratio:.1f}×" for ratio in ratios)
-        + f"; leaves {models[1].model_.size / their_leaves:.0%}",
+        *(f"{ratio:.1f}×" for ratio in ratios),
+        f"{models[1].model_.size / their_leaves:.0%}",
     )
 
 
