@@ -515,3 +515,9 @@ def test_the_summary_names_a_unit_only_if_it_was_taken_off(read):
     X, _, _ = read(BASE.assign(dose=["5 mg", "10 mg", "placebo"] * 8, weight=["60 kg", "70 kg"] * 12))
     assert X["dose"][0] == "5 mg"
     assert "Read without their unit: 'weight' (kg)." in X.attrs["summary"]
+
+
+@pytest.mark.parametrize("values", [["3:01", "4:10", "5:20"], ["low", "middle", "high"]])
+def test_a_column_that_was_asked_for_as_numbers_does_not_vanish_unsaid(read, values):
+    X, _, said = read(BASE.assign(x=values * 8), numeric="x")
+    assert list(X) == ["age"] and "holds no number: 'x'" in said

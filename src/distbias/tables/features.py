@@ -26,6 +26,7 @@ from distbias.tables.times import are_times, read_times
 
 DROPPED = Cause("Left out by --drop or --group: {}.")
 EMPTY = Cause("Left out as empty: {}.")
+NO_NUMBERS = Cause("Left out because a column named with --numeric holds no number: {}.", True)
 UNUSED = Cause("Left out because the file says that they are no features, or holds them as lists: {}.")
 TIMES = Cause("Left out as dates or times: {}. --keep reads them as numbers.", True)
 DNA = Cause("Each position of a DNA sequence is a feature: {}.")
@@ -105,7 +106,7 @@ class Features:
     def _add_numbers(self, name: str, values: np.ndarray) -> None:
         values = without_codes(values, self.reading.options.missing, self.reading.forms[name].mark)
         if np.isnan(values).all():
-            return self._leave_out(name, EMPTY)
+            return self._leave_out(name, NO_NUMBERS if name in self.reading.numeric else EMPTY)
         if are_whole(values) and not self.reading.is_wanted(name):
             if name in self.index and is_index(name, values[~np.isnan(values)]):
                 return self._leave_out(name, INDEX)
