@@ -113,10 +113,10 @@ def test_kernels_and_workers_end_with_a_killed_parent(command, tmp_path):
         assert parent.poll() is None
         time.sleep(0.1)
     family = parent.children(recursive=True)
-    kernels = [
-        each.cmdline()[-1] for each in family if alive(each) and "ipykernel_launcher" in each.cmdline()
-    ]
-    transports = {json.loads(Path(file).read_bytes())["transport"] for file in kernels}
+    words = [word for each in family if alive(each) for word in each.cmdline()]
+    transports = {
+        json.loads(Path(word).read_bytes())["transport"] for word in words if word.endswith(".json")
+    }
     assert transports == ({"ipc"} if command.startswith("run") else set())
     parent.kill()
     parent.wait()
