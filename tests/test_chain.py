@@ -14,6 +14,7 @@ from distbias import distance, load_domain
 from distbias.files import NOTEBOOKS
 from distbias.metrics import named_metrics
 from distbias.paper.distances import areas_at
+from distbias.pipeline.execute import Execution
 from distbias.stats.relation import Relation
 
 NASTY = "=cost $\\x$ <script>&_%"
@@ -262,3 +263,24 @@ def test_ten_folds_are_obeyed_in_a_quick_run(route, tmp_path, distbias):
             command + given * (route == "papermill"), cwd=tmp_path, check=True, capture_output=True
         )
     assert "over 2 × 10 folds" in prose(tmp_path, "04")
+
+
+@pytest.mark.slow
+def test_a_saved_notebook_does_not_show_when_the_kernel_flushed(tmp_path):
+    """The kernel also flushes on a timer, which can fall inside one print."""
+    lines = [
+        "import sys",
+        "print('one', end='', flush=True)",
+        "print(' line', flush=True)",
+        "display(1)",
+        "print('after', flush=True)",
+        "print('aside', file=sys.stderr, flush=True)",
+    ]
+    cell = nbformat.v4.new_code_cell("\n".join(lines))
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=[cell], metadata={"kernelspec": kernel}), tmp_path / "in.ipynb"
+    )
+    Execution().run(tmp_path / "in.ipynb", tmp_path / "out.ipynb", {}, tmp_path)
+    outputs = nbformat.read(tmp_path / "out.ipynb", 4).cells[0].outputs
+    assert [each.get("text") for each in outputs] == ["one line\n", None, "after\n", "aside\n"]

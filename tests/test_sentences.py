@@ -12,6 +12,7 @@ from nbclient.exceptions import CellExecutionError
 
 from distbias import load_domain
 from distbias.files import NOTEBOOKS
+from distbias.pipeline.execute import steady
 
 pytestmark = pytest.mark.slow
 
@@ -87,6 +88,11 @@ def test_a_caption_follows_its_table(run):
     assert f"passes {pairs['significant'].sum()}, and both tests pass {pairs['robust'].sum()}." in said[7]
 
 
+def shown(cells):
+    """What a reader sees in each cell."""
+    return [[each.get("data") or each.get("text") for each in steady(cell.outputs)] for cell in cells]
+
+
 def executed(notebook, folder):
     given = SMALL | CASES["without Laplace"] | {"output": str(folder), "readings": False}
     return papermill.execute_notebook(notebook, None, given, cwd=folder, progress_bar=False).cells
@@ -108,11 +114,7 @@ def test_a_reader_can_go_back_and_run_any_cell_again(chapter, tmp_path):
     # From the last to the first, so that each cell meets every name that a later one sets.
     notebook.cells = [first, setup, *code, *(nbformat.v4.new_code_cell(cell.source) for cell in code[::-1])]
     cells = executed(notebook, tmp_path)
-
-    def said(cells):
-        return [[each.get("data", {}).get("text/markdown") for each in cell.outputs] for cell in cells]
-
-    assert said(cells[: -len(code) - 1 : -1]) == said(cells[-2 * len(code) : -len(code)])
+    assert shown(cells[: -len(code) - 1 : -1]) == shown(cells[-2 * len(code) : -len(code)])
 
 
 # A chapter, what a reader changes in a cell in sight, and the words of the error if it cannot work.
@@ -166,8 +168,7 @@ def test_an_edit_shows_or_says_why_not(number, tmp_path):
     client = NotebookClient(notebook, kernel_name="python3", resources={"metadata": {"path": tmp_path}})
 
     def outputs(sources):
-        cells = [client.execute_cell(nbformat.v4.new_code_cell(source), 0) for source in sources]
-        return [each.get("data") or each.get("text") for cell in cells for each in cell.outputs]
+        return shown([client.execute_cell(nbformat.v4.new_code_cell(source), 0) for source in sources])
 
     with client.setup_kernel():
         outputs([cell.source for cell in notebook.cells])

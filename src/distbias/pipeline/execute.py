@@ -1,5 +1,6 @@
 """Run one notebook through papermill, and leave nothing in it that changes from run to run."""
 
+import copy
 import logging
 import os
 import signal
@@ -138,9 +139,25 @@ def _tidy(notebook: nbformat.NotebookNode, keep_outputs: bool = True) -> nbforma
         }
         if "injected-parameters" in cell.metadata.get("tags", []):
             cell.id = "injected-parameters"
-        if cell.cell_type == "code" and not keep_outputs:
+        if cell.cell_type != "code":
+            continue
+        if not keep_outputs:
             cell.outputs = []
             cell.execution_count = None
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET, None)  # a widget dies with its kernel; its picture stays
+        cell.outputs = steady(cell.outputs)
     return notebook
+
+
+def steady(outputs: list[nbformat.NotebookNode]) -> list[nbformat.NotebookNode]:
+    """A cell's outputs, in a form that is the same in every run.
+
+    The kernel sends printed text on a timer, in pieces. nbclient's own joining would move it across a table.
+    """
+    kept: list[nbformat.NotebookNode] = []
+    for output in copy.deepcopy(outputs):
+        output.get("data", {}).pop(WIDGET, None)  # a widget dies with its kernel; its picture stays
+        if kept and output.output_type == "stream" and output.name == kept[-1].get("name"):
+            kept[-1].text += output.text
+        else:
+            kept.append(output)
+    return kept
