@@ -11,6 +11,7 @@ import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
 import pytest
 
 from distbias import InputError
@@ -202,11 +203,8 @@ def test_a_killed_grade_leaves_nothing_running(course, tmp_path):
         time.sleep(0.2)
 
     def running():
-        return [
-            each
-            for each in Path("/proc").glob("[0-9]*/cwd")
-            if tmp_path in Path(os.path.realpath(each)).parents
-        ]
+        folders = [each.info["cwd"] for each in psutil.process_iter(["cwd"], ad_value="")]
+        return [folder for folder in folders if tmp_path in Path(folder).parents]
 
     assert running()
     grading.kill()

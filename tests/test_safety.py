@@ -102,18 +102,11 @@ def test_kernels_and_workers_end_with_a_killed_parent(command, tmp_path):
     shutil.copy(DATA / "tables" / "spam.csv", tmp_path)
     arguments = [sys.executable, "-m", "distbias", *command.split(), "-p", "workers", "2"]
     parent = psutil.Popen(arguments, cwd=tmp_path, env=os.environ | {"DISTBIAS_CACHE": str(tmp_path)})
-    while (
-        sum(
-            "LokyProcess" in " ".join(each.cmdline())
-            for each in parent.children(recursive=True)
-            if alive(each)
-        )
-        < 2
-    ):
+    while sum("LokyProcess" in " ".join(words_of(each)) for each in parent.children(recursive=True)) < 2:
         assert parent.poll() is None
         time.sleep(0.1)
     family = parent.children(recursive=True)
-    words = [word for each in family if alive(each) for word in each.cmdline()]
+    words = [word for each in family for word in words_of(each)]
     transports = {
         json.loads(Path(word).read_bytes())["transport"] for word in words if word.endswith(".json")
     }
@@ -123,6 +116,13 @@ def test_kernels_and_workers_end_with_a_killed_parent(command, tmp_path):
     for _ in range(600):
         time.sleep(0.1 * any(map(alive, family)))
     assert not any(map(alive, family))
+
+
+def words_of(process):
+    try:
+        return process.cmdline()
+    except psutil.NoSuchProcess:
+        return []
 
 
 def alive(process):
