@@ -105,9 +105,11 @@ def is_further_header(names: Row, body: list[Row], target: str) -> bool:
     repeated = {fold(name) for name, cell in zip(names, row, strict=False) if name and cell == name}
     if target in repeated or (repeated and target not in map(fold, names)):  # headings that fill both rows
         return row != names and not any(name and name in other for name in names for other in below)
-    if "data" in _votes(row, below):
-        return False
-    votes = Counter(_votes(row, below))
+    votes: Counter[str | None] = Counter()
+    for vote in _votes(row, below):
+        if vote == "data":
+            return False
+        votes[vote] += 1
     # A first example may have a new label or two, but seldom a word where the others have numbers.
     has_no_class = any(fold(name) == target and not cell for name, cell in zip(names, row, strict=False))
     if has_no_class or not all(names):
